@@ -33,10 +33,10 @@ linters:
             - &office "!**/internal/{audit,report,archive,payout,importer}/**"
             - &roster "!**/internal/roster/**"
             - &booking "!**/internal/booking/**"
-            - &dispatch "!**/internal/{dispatch,enrol,partner,reconcile}/**"
+            - &dispatch "!**/internal/{dispatch,enrol,partner,prepay,reconcile}/**"
             - &domain "!**/internal/{order,provider,catalog,account,coupon,pack,review,payment,ledger,notify}/**"
             - &plan "!**/internal/engine/plan/**"
-            - &engine "!**/internal/{engine/match,engine/rank}/**"
+            - &engine "!**/internal/{engine/hold,engine/match,engine/rank}/**"
             - &fit "!**/internal/engine/fit/**"
             - &gateway "!**/internal/gateway/**"
             - &infra "!**/internal/infra/**"
@@ -88,6 +88,9 @@ linters:
         partner:
           files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, "!**/internal/partner/**"]
           deny: [{pkg: shangmen/internal/partner, desc: *down }]
+        prepay:
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, "!**/internal/prepay/**"]
+          deny: [{pkg: shangmen/internal/prepay, desc: *down }]
         reconcile:
           files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, "!**/internal/reconcile/**"]
           deny: [{pkg: shangmen/internal/reconcile, desc: *down }]
@@ -121,6 +124,9 @@ linters:
         notify:
           files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/notify/**"]
           deny: [{pkg: shangmen/internal/notify, desc: *down }]
+        engine-hold:
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, *domain, *plan, "!**/internal/engine/hold/**"]
+          deny: [{pkg: shangmen/internal/engine/hold, desc: *down }]
         engine-match:
           files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, *domain, *plan, "!**/internal/engine/match/**"]
           deny: [{pkg: shangmen/internal/engine/match, desc: *down }]

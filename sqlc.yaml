@@ -46,6 +46,19 @@ overrides:
       - { column: "campaigns.id", go_type: shangmen/internal/base/id.Campaign }
       - { column: "*.coupon_id", go_type: shangmen/internal/base/id.Coupon }
       - { column: "coupons.id", go_type: shangmen/internal/base/id.Coupon }
+      - { column: "orders.wanted_id", go_type: shangmen/internal/base/id.Provider }
+      - { column: "orders.follows_id", go_type: shangmen/internal/base/id.Order }
+      - { column: "*.address_id", go_type: shangmen/internal/base/id.Address }
+      - { column: "*.series_id", go_type: shangmen/internal/base/id.Series }
+      - { column: "series.id", go_type: shangmen/internal/base/id.Series }
+      - { column: "*.leave_id", go_type: shangmen/internal/base/id.Leave }
+      - { column: "leaves.id", go_type: shangmen/internal/base/id.Leave }
+      - { column: "*.pack_id", go_type: shangmen/internal/base/id.Pack }
+      - { column: "packs.id", go_type: shangmen/internal/base/id.Pack }
+      - { column: "*.deal_id", go_type: shangmen/internal/base/id.Deal }
+      - { column: "pack_deals.id", go_type: shangmen/internal/base/id.Deal }
+      - { column: "extras.id", go_type: shangmen/internal/base/id.Extra }
+      - { column: "compensations.id", go_type: shangmen/internal/base/id.Compensation }
       - { column: "*.*_at", go_type: shangmen/internal/base/clock.Instant }
       - { column: "*.*minutes", go_type: shangmen/internal/base/clock.Minutes }
       - { column: "*.*_fen", go_type: shangmen/internal/base/money.Fen }
@@ -122,7 +135,7 @@ sql:
       go:
         <<: *output
         out: internal/provider
-        rename: { provider: providerRow, certification: Certificate }
+        rename: { provider: providerRow, certification: Certificate, leafe: Leave, leaf: Leave }
         overrides:
           - { column: "providers.kind", go_type: { type: Kind } }
           - { column: "providers.skills", go_type: { type: storedSkills } }
@@ -132,6 +145,8 @@ sql:
           - { column: "*.sealed_number", go_type: shangmen/internal/infra/seal.Sealed }
           - { column: "*.photos", go_type: { type: Photos } }
           - { column: "penalties.kind", go_type: { type: Offence } }
+          - { column: "leaves.kind", go_type: { type: LeaveKind } }
+          - { column: "calendar.terms", go_type: { type: holdTerms } }
           - { column: "providers.hours", go_type: { type: storedHours } }
           - { column: "calendar.kind", go_type: shangmen/internal/engine/fit.EntryKind }
   - <<: *package
@@ -144,7 +159,10 @@ sql:
         overrides:
           - { column: "orders.status", go_type: { type: Status } }
           - { column: "orders.terms", go_type: { type: Terms } }
-          - { column: "orders.address_id", go_type: shangmen/internal/base/id.Address }
+          - { column: "orders.follow_up", go_type: { type: FollowUp } }
+          - { column: "jobs.end_cause", go_type: { type: Cause } }
+          - { column: "extras.parts", go_type: { type: Parts } }
+          - { column: "extras.status", go_type: { type: ExtraStatus } }
           - { column: "order_photos.stage", go_type: { type: Stage } }
           - { column: "orders.alarm", go_type: { type: Alarm } }
           - { column: "order_lines.kind", go_type: { type: LineKind } }
@@ -231,10 +249,31 @@ sql:
       go:
         <<: *output
         out: internal/review
+        rename: { stance: stanceRow }
         overrides:
           - { column: "complaints.id", go_type: shangmen/internal/base/id.Complaint }
           - { column: "complaints.status", go_type: { type: Status } }
           - { column: "complaints.photos", go_type: { type: Photos } }
+          - { column: "stances.kind", go_type: { type: Stance } }
+          - { column: "compensations.status", go_type: { type: CompensationStatus } }
+  - <<: *package
+    queries: internal/pack/queries
+    gen:
+      go:
+        <<: *output
+        out: internal/pack
+        rename: { pack_deal: Deal }
+  - <<: *package
+    queries: internal/roster/queries
+    gen:
+      go:
+        <<: *output
+        out: internal/roster
+        overrides:
+          - { column: "series.pattern", go_type: { type: Pattern } }
+          - { column: "series.status", go_type: { type: Status } }
+          - { column: "series.problem", go_type: { type: Problem } }
+          - { column: "series.terms", go_type: shangmen/internal/order.Terms }
   - <<: *package
     queries: internal/coupon/queries
     gen:
@@ -266,6 +305,7 @@ sql:
           - { column: "drafts.content", go_type: { type: draftContent } }
           - { column: "offers.status", go_type: { type: OfferStatus } }
           - { column: "offers.reason", go_type: { type: Excuse } }
+          - { column: "give_backs.reason", go_type: { type: Excuse } }
           - { column: "decisions.outcome", go_type: { type: Outcome } }
           - { column: "decisions.trail", go_type: { type: Trail } }
           - { column: "dispatch_steps.kind", go_type: { type: StepKind } }

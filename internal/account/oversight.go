@@ -13,6 +13,7 @@ import (
 	"shangmen/internal/base/phone"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/journal"
+	"shangmen/internal/infra/task"
 )
 
 const maxFreezeReasonChars = 200
@@ -112,7 +113,11 @@ func (s *Service) oversee(ctx context.Context, who actor.Actor, account id.Accou
 	})
 }
 
-// Freeze stops an account from doing anything. Its sessions remain, to be told so.
+// CoverTask finds other people for the jobs of a provider who is frozen or has time off.
+var CoverTask = task.Kind[id.Provider]{Name: "provider.cover", Lane: task.Deadline}
+
+// Freeze stops an account from doing anything. Its sessions remain, to be told so. A provider
+// loses the jobs that have not started.
 func (s *Service) Freeze(ctx context.Context, who actor.Actor, account id.Account, reason string) (Profile, error) {
 	reason = strings.TrimSpace(reason)
 	if err := cmp.Or(who.RequireStaff(actor.Staff...), fault.RequireText("reason", reason, maxFreezeReasonChars)); err != nil {
@@ -127,6 +132,11 @@ func (s *Service) Freeze(ctx context.Context, who actor.Actor, account id.Accoun
 		}
 		if err := keepSomeoneInCharge(ctx, tx, p); err != nil {
 			return err
+		}
+		if p.Provider != 0 {
+			if err := CoverTask.Schedule(ctx, tx, p.City, p.Provider, tx.Now); err != nil {
+				return err
+			}
 		}
 		return announce(ctx, tx, account)
 	})

@@ -38,8 +38,10 @@ import (
 	"shangmen/internal/order"
 	"shangmen/internal/partner"
 	"shangmen/internal/payment"
+	"shangmen/internal/prepay"
 	"shangmen/internal/provider"
 	"shangmen/internal/reconcile"
+	"shangmen/internal/roster"
 )
 
 // Config says what to open.
@@ -88,6 +90,8 @@ type App struct {
 	Figures   *figures.Service
 	Devices   *devices.Service
 	Booking   *booking.Service
+	Roster    *roster.Service
+	Packs     *prepay.Service
 	Coupons   *coupon.Service
 	Payments  *payment.Service
 	Partners  *partner.Service
@@ -165,7 +169,9 @@ func (a *App) wire(ctx context.Context, config Config) error {
 	a.Figures = figures.NewService(a.DB, a.Catalog)
 	a.Devices = devices.NewService(a.DB, a.Log)
 	a.Payments = payment.NewService(a.DB, channels, a.Limits, a.Tasks, a.Log)
-	a.Booking = booking.NewService(a.DB, a.Catalog, a.Payments)
+	a.Booking = booking.NewService(a.DB, a.Catalog, a.Payments, a.Dispatch)
+	a.Roster = roster.NewService(a.DB, a.Catalog, a.Dispatch, a.Booking, a.Tasks)
+	a.Packs = prepay.NewService(a.DB, a.Catalog, a.Payments)
 	a.Coupons = coupon.NewService(a.DB, claimants)
 	a.Partners = partner.NewService(a.DB, a.Payments, a.Limits)
 	a.Bills = reconcile.NewService(a.DB, a.Payments, a.Log)
@@ -180,6 +186,7 @@ func (a *App) wire(ctx context.Context, config Config) error {
 	upload.Remove.Handle(a.Tasks, a.Uploads.Remove)
 	dispatch.TimerTask.Handle(a.Tasks, a.Dispatch.MeetTimer)
 	order.DeadlineTask.Handle(a.Tasks, a.Booking.MeetDeadline)
+	order.ReminderTask.Handle(a.Tasks, a.Booking.Remind)
 	return nil
 }
 

@@ -41,7 +41,7 @@ var checks = []struct {
 	run        func(*records, context.Context, *Check) error
 }{
 	{"one_live_job", "An order has at most one job that is not cancelled, and their states agree.", (*records).oneLiveJob},
-	{"job_crew", "A job has a provider and, once staffed, a crew of that provider's people.", (*records).jobCrew},
+	{"job_crew", "A job has a provider and, once staffed, as many people as its order takes: an agency's own, or workers who share its pay.", (*records).jobCrew},
 	{"job_in_window", "A job starts within its order's window and lasts as long as was booked.", (*records).jobInWindow},
 	{"no_overlap", "A worker's jobs never overlap as planned, travel included.", (*records).noOverlap},
 	{"within_cap", "No job was given past the cap that it was claimed under.", (*records).withinCap},
@@ -55,6 +55,11 @@ var checks = []struct {
 	{"ledger_agrees", "For each order, every account agrees with its trades, refunds and job.", (*records).ledgerAgrees},
 	{"campaign_stock", "No campaign issues past its stock, and no customer claims twice.", (*records).campaignStock},
 	{"coupons_agree", "A coupon is on at most one order that is not cancelled or closed, for the discount in its terms.", (*records).couponsAgree},
+	{"holds_agree", "Time is held only for an order that awaits a job, in its window, and clear of the worker's jobs and other holds.", (*records).holdsAgree},
+	{"leave_kept", "Time off is on the calendar, and no job still to start lies in it unless a task will move it.", (*records).leaveKept},
+	{"series_agree", "A series that is running has a task, and each of its orders is one visit.", (*records).seriesAgree},
+	{"packs_agree", "A pack's visits and balance agree with its payment, its refunds and the orders that drew on it.", (*records).packsAgree},
+	{"extras_agree", "An order charges for exactly the extras that were approved.", (*records).extrasAgree},
 	{"events_complete", "Every version of an order has an event with an action, an actor, a time and a snapshot.", (*records).eventsComplete},
 	{"last_snapshot", "An order's last snapshot equals the order and its job.", (*records).lastSnapshot},
 }

@@ -20,20 +20,21 @@ func (r *records) noOverlap(_ context.Context, c *Check) error {
 		if p.Kind == "agency" {
 			continue
 		}
-		byStart := slices.SortedFunc(slices.Values(p.jobs), func(a, b *job) int {
+		byStart := slices.SortedFunc(slices.Values(slices.Concat(p.jobs, p.assists)), func(a, b *job) int {
 			return cmp.Or(cmp.Compare(a.StartAt, b.StartAt), cmp.Compare(a.ID, b.ID))
 		})
+		untraced := p.speedUntraced()
 		// previous is the job that ends last of those so far, and between are the cancelled ones since.
 		var previous *job
 		var between []*job
 		for _, j := range byStart {
-			if j.cancelled() || j.order == nil {
+			if !j.takesTime() || j.order == nil {
 				between = append(between, j)
 				continue
 			}
 			c.Examined++
 			if previous != nil {
-				p.checkGap(c, previous, j, speedBetween(previous, j, between))
+				p.checkGap(c, previous, j, max(speedBetween(previous, j, between), untraced))
 			}
 			if previous == nil || j.EndAt > previous.EndAt {
 				previous = j
@@ -80,6 +81,19 @@ func speedBetween(a, b *job, cancelled []*job) float64 {
 	return float64(later.SpeedKmh)
 }
 
+// speedUntraced is 0 for a worker whose calendar was built by their own claims alone. Once a job has
+// moved, or they have assisted in another's, it cannot be told which claim checked a trip, and only the
+// fastest of all is sure to hold.
+func (p *provider) speedUntraced() (fastest float64) {
+	if len(p.assists) == 0 && !slices.ContainsFunc(p.jobs, func(j *job) bool { return j.ReplannedAt != 0 }) {
+		return 0
+	}
+	for _, j := range slices.Concat(p.jobs, p.assists) {
+		fastest = max(fastest, float64(j.SpeedKmh))
+	}
+	return fastest
+}
+
 // kmBetween is the great-circle distance, from the chord between the two places.
 func kmBetween(a, b *order) float64 {
 	ax, ay, az := onUnitSphere(a.Lng, a.Lat)
@@ -118,6 +132,9 @@ func (r *records) withinCap(_ context.Context, c *Check) error {
 			if t.version <= 0 || t.version > p.Version || i > 0 && t.version == turns[i-1].version {
 				c.fail("Job %s was claimed or ended without the lock of provider %s, at version %d.", t.job.ID, p.ID, t.version)
 			}
+			if t.job.Regular {
+				continue
+			}
 			if !t.claim {
 				live--
 				continue
@@ -132,7 +149,10 @@ func (r *records) withinCap(_ context.Context, c *Check) error {
 }
 
 func checkClaimRecord(c *Check, j *job) {
-	if j.Cap <= 0 && (j.Via == "grab" || j.Via == "auto") {
+	if j.order != nil && j.Regular != (j.order.SeriesID != 0) {
+		c.fail("Job %s and order %s disagree on whether it is a regular visit.", j.ID, j.OrderID)
+	}
+	if j.Cap <= 0 && !j.Regular && (j.Via == "grab" || j.Via == "auto") {
 		c.fail("Job %s came by %s, yet was exempt from the cap.", j.ID, j.Via)
 	}
 	if j.live() && (j.EndedVersion != 0 || j.EndedAt != 0) || !j.live() && (j.EndedVersion <= j.ClaimedVersion || j.EndedAt == 0) {
@@ -144,18 +164,23 @@ func (r *records) calendarAgrees(ctx context.Context, c *Check) error {
 	rows, err := r.q.listCalendar(ctx)
 	entries := group(rows, func(e listCalendarRow) id.Job { return e.JobID })
 	for _, j := range r.jobs {
-		if j.cancelled() {
+		if !j.takesTime() {
 			continue
 		}
 		c.Examined++
-		held := entries[j.ID]
+		held, going := entries[j.ID], j.shares()
 		delete(entries, j.ID)
+		astray := func(e listCalendarRow) bool {
+			_, goes := going[e.ProviderID]
+			delete(going, e.ProviderID)
+			return !goes || e != listCalendarRow{
+				ProviderID: e.ProviderID, OrderID: j.OrderID, JobID: j.ID, StartAt: j.StartAt, EndAt: j.EndAt, Lng: j.order.Lng, Lat: j.order.Lat,
+			}
+		}
 		switch {
-		case len(held) != 1:
+		case len(held) != len(going):
 			c.fail("Job %s is on the calendar %d times.", j.ID, len(held))
-		case j.order != nil && held[0] != listCalendarRow{
-			ProviderID: j.ProviderID, OrderID: j.OrderID, JobID: j.ID, StartAt: j.StartAt, EndAt: j.EndAt, Lng: j.order.Lng, Lat: j.order.Lat,
-		}:
+		case j.order != nil && slices.ContainsFunc(held, astray):
 			c.fail("Job %s is on the calendar with another provider, order, time or place.", j.ID)
 		}
 	}

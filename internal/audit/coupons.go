@@ -66,7 +66,8 @@ func (u listRedemptionsRow) check(o *order, c *Check) {
 		c.fail("Coupon %s was redeemed for order %s, which does not exist.", u.CouponID, u.OrderID)
 		return
 	}
-	want := u.AmountFen + o.TotalFen*money.Fen(u.Percent)/100
+	booked := o.TotalFen - o.AddedFen
+	want := u.AmountFen + booked*money.Fen(u.Percent)/100
 	if u.CeilingFen != 0 {
 		want = min(want, u.CeilingFen)
 	}
@@ -75,7 +76,7 @@ func (u listRedemptionsRow) check(o *order, c *Check) {
 		c.fail("Order %s is %s, which does not agree with whether coupon %s was returned.", o.ID, o.Status, u.CouponID)
 	case o.DiscountFen != want || u.DiscountFen != want:
 		c.fail("Order %s should have %s yuan off by coupon %s.", o.ID, want, u.CouponID)
-	case o.CustomerID != u.CustomerID || u.RedeemedAt >= u.ExpiresAt || o.TotalFen < u.ThresholdFen || o.TotalFen <= want:
+	case o.CustomerID != u.CustomerID || u.RedeemedAt >= u.ExpiresAt || booked < u.ThresholdFen || booked <= want:
 		c.fail("Order %s did not qualify for coupon %s.", o.ID, u.CouponID)
 	}
 }

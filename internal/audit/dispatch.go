@@ -68,5 +68,5 @@ func (r *records) offersAgree(ctx context.Context, c *Check) error {
 }
 
 func (f listOffersRow) ledTo(j *job) bool {
-	return j.ProviderID == f.ProviderID && j.StartAt == f.StartAt && j.PayFen >= f.PayFen
+	return j.ProviderID == f.ProviderID && (j.StartAt == f.StartAt || j.ReplannedAt != 0) && j.PayFen >= f.PayFen
 }

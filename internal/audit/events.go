@@ -46,6 +46,7 @@ type snapshot struct {
 	PayableFen    money.Fen     `json:"payable_fen"`
 	WaivedFen     money.Fen     `json:"waived_fen,omitzero"`
 	PaidFen       money.Fen     `json:"paid_fen,omitzero"`
+	DrawnFen      money.Fen     `json:"drawn_fen,omitzero"`
 	RefundOwedFen money.Fen     `json:"refund_owed_fen,omitzero"`
 	RefundedFen   money.Fen     `json:"refunded_fen,omitzero"`
 	Job           jobSnapshot   `json:"job,omitzero"`
@@ -85,7 +86,7 @@ func (r *records) lastSnapshot(ctx context.Context, c *Check) error {
 func (o *order) snapshot(shown id.Job) snapshot {
 	s := snapshot{
 		Status: o.Status, Alarm: o.Alarm, EarliestAt: o.EarliestAt, LatestAt: o.LatestAt, OpenUntilAt: o.OpenUntilAt, Minutes: o.Minutes,
-		PayableFen: o.PayableFen, WaivedFen: o.WaivedFen, PaidFen: o.PaidFen, RefundOwedFen: o.RefundOwedFen, RefundedFen: o.RefundedFen,
+		PayableFen: o.PayableFen, WaivedFen: o.WaivedFen, PaidFen: o.PaidFen, DrawnFen: o.DrawnFen, RefundOwedFen: o.RefundOwedFen, RefundedFen: o.RefundedFen,
 	}
 	for _, j := range o.jobs {
 		if j.ID == o.JobID || o.JobID == 0 && j.ID == shown && j.cancelled() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
 )
 
 // jobStates gives, for each state of an order, those that its job may be in. The
@@ -16,7 +17,7 @@ var jobStates = map[string][]string{
 	"in_service":  {"started"},
 	"completed":   {"finished"},
 	"cancelled":   {""},
-	"closed":      {"", "finished"},
+	"closed":      {"", "finished", "in_vain"},
 }
 
 func (r *records) oneLiveJob(_ context.Context, c *Check) error {
@@ -49,30 +50,42 @@ func (r *records) oneLiveJob(_ context.Context, c *Check) error {
 	return nil
 }
 
-func (r *records) jobCrew(ctx context.Context, c *Check) error {
-	rows, err := r.q.listCrews(ctx)
-	crews := group(rows, func(person listCrewsRow) id.Job { return person.JobID })
+func (r *records) jobCrew(_ context.Context, c *Check) error {
 	c.Examined = len(r.jobs)
 	for _, j := range r.jobs {
 		if j.provider == nil {
 			c.fail("Job %s belongs to provider %s, who does not exist.", j.ID, j.ProviderID)
 			continue
 		}
-		agency, crew := j.provider.Kind == "agency", crews[j.ID]
-		switch {
-		case j.Status == "unstaffed" && (!agency || len(crew) > 0):
-			c.fail("Job %s is unstaffed although it is known who will go.", j.ID)
-		case j.Status != "unstaffed" && !j.cancelled() && len(crew) == 0:
-			c.fail("Job %s is %s and has no crew.", j.ID, j.Status)
+		var shared money.Fen
+		for _, pay := range j.shares() {
+			shared += pay
 		}
-		for _, person := range crew {
-			inPerson := !agency && person.MemberID == 0
-			if person.ProviderID != j.ProviderID || !inPerson && id.Provider(person.Employer) != j.ProviderID {
-				c.fail("Job %s has someone in its crew who is not of its provider %s.", j.ID, j.ProviderID)
-			}
+		agency, staffed := j.provider.Kind == "agency", j.Status != "unstaffed" && !j.cancelled()
+		leads := slices.ContainsFunc(j.crew, func(person listCrewsRow) bool { return person.ProviderID == j.ProviderID })
+		switch {
+		case j.Status == "unstaffed" && (!agency || len(j.crew) > 0):
+			c.fail("Job %s is unstaffed although it is known who will go.", j.ID)
+		case staffed && len(j.crew) == 0:
+			c.fail("Job %s is %s and has no crew.", j.ID, j.Status)
+		case len(j.crew) > 0 && !leads, slices.ContainsFunc(j.crew, func(person listCrewsRow) bool { return !r.belongs(person, j) }):
+			c.fail("Job %s has someone in its crew who is not of its provider %s.", j.ID, j.ProviderID)
+		case staffed && j.order != nil && int64(len(j.crew)) != j.order.CrewSize:
+			c.fail("Job %s has a crew of %d, but order %s takes %d.", j.ID, len(j.crew), j.OrderID, j.order.CrewSize)
+		case shared != j.PayFen:
+			c.fail("Job %s pays %s yuan, but its crew's parts come to %s.", j.ID, j.PayFen, shared)
 		}
 	}
-	return err
+	return nil
+}
+
+// belongs admits an agency's own people to its job, and workers in person to a worker's.
+func (r *records) belongs(person listCrewsRow, j *job) bool {
+	if j.provider.Kind == "agency" {
+		return person.ProviderID == j.ProviderID && id.Provider(person.Employer) == j.ProviderID
+	}
+	worker := r.providerByID[person.ProviderID]
+	return person.MemberID == 0 && worker != nil && worker.Kind == "worker"
 }
 
 func (r *records) jobInWindow(_ context.Context, c *Check) error {

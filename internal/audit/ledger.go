@@ -71,16 +71,31 @@ func (o *order) balances(into map[account]money.Fen) {
 	for _, t := range o.trades {
 		t.balances(into)
 	}
+	into[account{"packs", o.PackID.String()}] = o.DrawnFen
+	for _, c := range o.compensations {
+		into[account{name: "compensation"}] += c.AmountFen - c.ProviderFen
+		into[account{"provider_payable", c.ProviderID.String()}] += c.ProviderFen
+		if c.Status == "paid" {
+			into[whereMoneyIs(c.Channel, "")] -= c.AmountFen
+		} else {
+			into[account{name: "compensation_owed"}] -= c.AmountFen
+		}
+	}
 	if !o.ended() {
-		into[account{name: "prepaid"}] = -o.flow().held()
+		into[account{name: "prepaid"}] = -o.held()
 		return
 	}
 	var discount, bonus, pay money.Fen
-	if j := o.job(); j != nil && j.Status == "finished" {
-		discount, bonus, pay = o.afterRefunds(o.DiscountFen), o.afterRefunds(j.BonusFen), o.afterRefunds(j.PayFen)
-		into[account{"provider_payable", j.ProviderID.String()}] = -pay
+	if j := o.job(); j != nil && (j.Status == "finished" || j.Status == "in_vain") {
+		if bonus = o.afterRefunds(j.BonusFen); j.Status == "finished" {
+			discount = o.afterRefunds(o.DiscountFen)
+		}
+		for p, share := range j.shares() {
+			pay += o.afterRefunds(share)
+			into[account{"provider_payable", p.String()}] -= o.afterRefunds(share)
+		}
 	}
-	into[account{name: "receivable"}] = o.due() - o.flow().held()
+	into[account{name: "receivable"}] = o.due() - o.held()
 	into[account{name: "discount"}] = discount
 	into[account{name: "bonus"}] = bonus
 	into[account{name: "revenue"}] = pay - discount - bonus - o.due()
@@ -98,13 +113,18 @@ func (o *order) afterRefunds(amount money.Fen) money.Fen {
 	return money.Fen(left.Quo(left, big.NewInt(int64(o.PayableFen))).Int64())
 }
 
-// clientBalances works out what the ledger should hold, under no order, for other systems' trades.
+// clientBalances works out what the ledger should hold, under no order, for packs' and other systems' trades.
 func (r *records) clientBalances(into map[account]money.Fen) {
 	for _, t := range r.trades {
-		if !t.forOrder() {
-			t.balances(into)
-			into[account{"client_funds", strings.TrimPrefix(t.Client, "client:")}] -= t.flow().held()
+		if t.forOrder() {
+			continue
 		}
+		owedTo := account{"client_funds", strings.TrimPrefix(t.Client, "client:")}
+		if t.forPack() {
+			owedTo = account{"packs", t.Reference}
+		}
+		t.balances(into)
+		into[owedTo] -= t.flow().held()
 	}
 }
 
@@ -137,7 +157,7 @@ func (r *records) ledgerAgrees(ctx context.Context, c *Check) error {
 	for _, o := range r.orders {
 		compare("Order "+o.ID.String(), o.ID, o.balances)
 	}
-	compare("The money of other systems", 0, r.clientBalances)
+	compare("The money of packs and other systems", 0, r.clientBalances)
 	return err
 }
 

@@ -14,6 +14,8 @@ func (f flow) held() money.Fen { return f.paid - f.owed - f.refunded }
 
 func (t *trade) forOrder() bool { return t.Client == "orders" }
 
+func (t *trade) forPack() bool { return t.Client == "packs" }
+
 func (t *trade) flow() (f flow) {
 	if t.Status == "paid" {
 		f.paid = t.AmountFen
@@ -36,6 +38,9 @@ func (o *order) flow() (sum flow) {
 	}
 	return sum
 }
+
+// held is all that the order has of the customer's, in money and from a pack.
+func (o *order) held() money.Fen { return o.flow().held() + o.DrawnFen }
 
 func (o *order) due() money.Fen { return o.PayableFen - o.WaivedFen }
 
@@ -62,10 +67,11 @@ func (r *records) orderAmounts(ctx context.Context, c *Check) error {
 	lines := index(rows, func(l sumLinesRow) id.Order { return l.OrderID })
 	c.Examined = len(r.orders)
 	for _, o := range r.orders {
-		f, least, most := o.flow(), o.due(), o.due()
+		f, least, most := o.flow(), o.due()-o.AddedFen, o.due()
 		if o.Status == "unpaid" {
-			least, most = 0, 0
-		} else if o.Terms == "after_service" {
+			least, most = o.DrawnFen, o.DrawnFen
+		} else if o.Terms == "after_service" || (o.PackID != 0 && o.Status == "closed") {
+			// A pack's visit goes back whole, which leaves any fee to be paid.
 			least = 0
 		}
 		switch total := money.Fen(lines[o.ID].Total); {
@@ -78,8 +84,8 @@ func (r *records) orderAmounts(ctx context.Context, c *Check) error {
 				o.ID, o.PaidFen, o.RefundOwedFen, o.RefundedFen, f.paid, f.owed, f.refunded)
 		case o.WaivedFen < 0 || o.due() < 0 || (o.Status == "cancelled" && o.due() != 0):
 			c.fail("Order %s is %s and waives %s of its %s yuan.", o.ID, o.Status, o.WaivedFen, o.PayableFen)
-		case f.held() < least || f.held() > most:
-			c.fail("Order %s is %s and holds %s yuan of the customer's, not %s.", o.ID, o.Status, f.held(), most)
+		case o.held() < max(0, least) || o.held() > most:
+			c.fail("Order %s is %s and holds %s yuan of the customer's, not %s.", o.ID, o.Status, o.held(), most)
 		}
 	}
 	for _, t := range r.trades {

@@ -21,6 +21,39 @@ func (q *Queries) countEntries(ctx context.Context) (int64, error) {
 	return count, err
 }
 
+const listApprovedExtras = `-- name: listApprovedExtras :many
+SELECT order_id, labour_fen, parts FROM extras WHERE status = 'approved' ORDER BY city_id, order_id, id
+`
+
+type listApprovedExtrasRow struct {
+	OrderID   id.Order
+	LabourFen money.Fen
+	Parts     string
+}
+
+func (q *Queries) listApprovedExtras(ctx context.Context) ([]listApprovedExtrasRow, error) {
+	rows, err := q.db.QueryContext(ctx, listApprovedExtras)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listApprovedExtrasRow
+	for rows.Next() {
+		var i listApprovedExtrasRow
+		if err := rows.Scan(&i.OrderID, &i.LabourFen, &i.Parts); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listBalances = `-- name: listBalances :many
 SELECT order_id, account, party, CAST(sum(amount_fen) AS BIGINT) AS total
 FROM ledger_lines GROUP BY order_id, account, party HAVING sum(amount_fen) <> 0
@@ -48,6 +81,49 @@ func (q *Queries) listBalances(ctx context.Context) ([]listBalancesRow, error) {
 			&i.Account,
 			&i.Party,
 			&i.Total,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listCompensations = `-- name: listCompensations :many
+SELECT order_id, amount_fen, provider_id, provider_fen, status, channel FROM compensations WHERE status <> 'void' ORDER BY city_id, id
+`
+
+type listCompensationsRow struct {
+	OrderID     id.Order
+	AmountFen   money.Fen
+	ProviderID  id.Provider
+	ProviderFen money.Fen
+	Status      string
+	Channel     string
+}
+
+func (q *Queries) listCompensations(ctx context.Context) ([]listCompensationsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listCompensations)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listCompensationsRow
+	for rows.Next() {
+		var i listCompensationsRow
+		if err := rows.Scan(
+			&i.OrderID,
+			&i.AmountFen,
+			&i.ProviderID,
+			&i.ProviderFen,
+			&i.Status,
+			&i.Channel,
 		); err != nil {
 			return nil, err
 		}
@@ -90,6 +166,55 @@ func (q *Queries) listFaultyEntries(ctx context.Context) ([]listFaultyEntriesRow
 			&i.Total,
 			&i.Lines,
 			&i.LastPosition,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listPacks = `-- name: listPacks :many
+SELECT id, customer_id, service_id, visits, price_fen, trade_id, visits_left, balance_fen, visits_refunded FROM packs ORDER BY id
+`
+
+type listPacksRow struct {
+	ID             id.Pack
+	CustomerID     id.Account
+	ServiceID      id.Service
+	Visits         int64
+	PriceFen       money.Fen
+	TradeID        id.Trade
+	VisitsLeft     int64
+	BalanceFen     money.Fen
+	VisitsRefunded int64
+}
+
+func (q *Queries) listPacks(ctx context.Context) ([]listPacksRow, error) {
+	rows, err := q.db.QueryContext(ctx, listPacks)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listPacksRow
+	for rows.Next() {
+		var i listPacksRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.CustomerID,
+			&i.ServiceID,
+			&i.Visits,
+			&i.PriceFen,
+			&i.TradeID,
+			&i.VisitsLeft,
+			&i.BalanceFen,
+			&i.VisitsRefunded,
 		); err != nil {
 			return nil, err
 		}
@@ -181,6 +306,38 @@ func (q *Queries) listTrades(ctx context.Context) ([]listTradesRow, error) {
 			&i.RefundingFen,
 			&i.Status,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const sumExtraLines = `-- name: sumExtraLines :many
+SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM order_lines WHERE kind IN ('labour', 'part') GROUP BY city_id, order_id ORDER BY order_id
+`
+
+type sumExtraLinesRow struct {
+	OrderID id.Order
+	Total   int64
+}
+
+func (q *Queries) sumExtraLines(ctx context.Context) ([]sumExtraLinesRow, error) {
+	rows, err := q.db.QueryContext(ctx, sumExtraLines)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []sumExtraLinesRow
+	for rows.Next() {
+		var i sumExtraLinesRow
+		if err := rows.Scan(&i.OrderID, &i.Total); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

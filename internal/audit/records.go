@@ -5,23 +5,26 @@ import (
 	"time"
 
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
 )
 
 // records are the rows that several checks need, each table read once and linked in
 // memory. What only one check needs, it reads through q and lets go of.
 type records struct {
-	q         *Queries
-	orders    []*order
-	jobs      []*job
-	providers []*provider
-	trades    []*trade
-	orderByID map[id.Order]*order
+	q            *Queries
+	orders       []*order
+	jobs         []*job
+	providers    []*provider
+	trades       []*trade
+	orderByID    map[id.Order]*order
+	providerByID map[id.Provider]*provider
 }
 
 type order struct {
 	*listOrdersRow
-	jobs   []*job
-	trades []*trade
+	jobs          []*job
+	trades        []*trade
+	compensations []listCompensationsRow
 }
 
 // A job's order and provider are nil if their rows are missing, as is a trade's order.
@@ -29,12 +32,15 @@ type job struct {
 	*listJobsRow
 	order    *order
 	provider *provider
+	crew     []listCrewsRow
 }
 
 type provider struct {
 	*listProvidersRow
 	zone *time.Location
 	jobs []*job
+	// assists are the jobs of others in whose crew they go.
+	assists []*job
 }
 
 type trade struct {
@@ -59,11 +65,26 @@ func (o *order) job() *job {
 
 func (j *job) cancelled() bool { return j.Status == "cancelled" }
 
-func (j *job) live() bool { return !j.cancelled() && j.Status != "finished" }
+// takesTime reports whether the job belongs on calendars.
+func (j *job) takesTime() bool { return !j.cancelled() && j.Status != "in_vain" }
+
+func (j *job) live() bool { return j.takesTime() && j.Status != "finished" }
+
+// shares has what each provider is to be paid for the job.
+func (j *job) shares() map[id.Provider]money.Fen {
+	if len(j.crew) < 2 || j.crew[0].MemberID != 0 {
+		return map[id.Provider]money.Fen{j.ProviderID: j.PayFen}
+	}
+	shares := map[id.Provider]money.Fen{}
+	for _, worker := range j.crew {
+		shares[worker.ProviderID] = worker.PayFen
+	}
+	return shares
+}
 
 func load(ctx context.Context, q *Queries) (*records, error) {
 	r := &records{q: q}
-	for _, read := range []func(context.Context) error{r.loadOrders, r.loadProviders, r.loadJobs, r.loadTrades} {
+	for _, read := range []func(context.Context) error{r.loadOrders, r.loadProviders, r.loadJobs, r.loadTrades, r.loadCompensations} {
 		if err := read(ctx); err != nil {
 			return nil, err
 		}
@@ -104,10 +125,20 @@ func (r *records) loadProviders(ctx context.Context) error {
 }
 
 func (r *records) loadJobs(ctx context.Context) error {
-	providers := index(r.providers, func(p *provider) id.Provider { return p.ID })
+	people, err := r.q.listCrews(ctx)
+	if err != nil {
+		return err
+	}
+	r.providerByID = index(r.providers, func(p *provider) id.Provider { return p.ID })
+	crews := group(people, func(person listCrewsRow) id.Job { return person.JobID })
 	rows, err := r.q.listJobs(ctx)
 	for i := range rows {
-		j := &job{listJobsRow: &rows[i], order: r.orderByID[rows[i].OrderID], provider: providers[rows[i].ProviderID]}
+		j := &job{listJobsRow: &rows[i], order: r.orderByID[rows[i].OrderID], provider: r.providerByID[rows[i].ProviderID], crew: crews[rows[i].ID]}
+		for _, person := range j.crew {
+			if p := r.providerByID[person.ProviderID]; p != nil && p.ID != j.ProviderID {
+				p.assists = append(p.assists, j)
+			}
+		}
 		r.jobs = append(r.jobs, j)
 		if j.order != nil {
 			j.order.jobs = append(j.order.jobs, j)
@@ -134,6 +165,16 @@ func (r *records) loadTrades(ctx context.Context) error {
 		}
 		if t.order != nil {
 			t.order.trades = append(t.order.trades, t)
+		}
+	}
+	return err
+}
+
+func (r *records) loadCompensations(ctx context.Context) error {
+	rows, err := r.q.listCompensations(ctx)
+	for _, row := range rows {
+		if o := r.orderByID[row.OrderID]; o != nil {
+			o.compensations = append(o.compensations, row)
 		}
 	}
 	return err

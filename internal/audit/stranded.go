@@ -8,7 +8,7 @@ func (r *records) notStranded(ctx context.Context, c *Check) error {
 	rows, err := r.q.listTasks(ctx)
 	tasks := setOf(rows)
 	for _, o := range r.orders {
-		if o.ended() && o.flow().held() >= o.due() {
+		if o.ended() && o.held() >= o.due() {
 			continue
 		}
 		c.Examined++

@@ -59,7 +59,7 @@ func (q *Queries) listCalendar(ctx context.Context) ([]listCalendarRow, error) {
 }
 
 const listCrews = `-- name: listCrews :many
-SELECT c.job_id, c.provider_id, c.member_id, CAST(coalesce(m.provider_id, 0) AS BIGINT) AS employer
+SELECT c.job_id, c.provider_id, c.member_id, c.pay_fen, CAST(coalesce(m.provider_id, 0) AS BIGINT) AS employer
 FROM crews c LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
 `
 
@@ -67,6 +67,7 @@ type listCrewsRow struct {
 	JobID      id.Job
 	ProviderID id.Provider
 	MemberID   id.Member
+	PayFen     money.Fen
 	Employer   int64
 }
 
@@ -83,6 +84,7 @@ func (q *Queries) listCrews(ctx context.Context) ([]listCrewsRow, error) {
 			&i.JobID,
 			&i.ProviderID,
 			&i.MemberID,
+			&i.PayFen,
 			&i.Employer,
 		); err != nil {
 			return nil, err
@@ -98,8 +100,50 @@ func (q *Queries) listCrews(ctx context.Context) ([]listCrewsRow, error) {
 	return items, nil
 }
 
+const listHolds = `-- name: listHolds :many
+SELECT provider_id, order_id, start_at, end_at, hands FROM calendar WHERE kind = 'hold' ORDER BY city_id, provider_id, start_at, id
+`
+
+type listHoldsRow struct {
+	ProviderID id.Provider
+	OrderID    id.Order
+	StartAt    clock.Instant
+	EndAt      clock.Instant
+	Hands      int64
+}
+
+func (q *Queries) listHolds(ctx context.Context) ([]listHoldsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listHolds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listHoldsRow
+	for rows.Next() {
+		var i listHoldsRow
+		if err := rows.Scan(
+			&i.ProviderID,
+			&i.OrderID,
+			&i.StartAt,
+			&i.EndAt,
+			&i.Hands,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listJobs = `-- name: listJobs :many
-SELECT id, order_id, provider_id, status, via, start_at, end_at, pay_fen, bonus_fen, cap, speed_kmh, claimed_version, ended_version, ended_at
+SELECT id, order_id, provider_id, status, via, start_at, end_at, pay_fen, bonus_fen, cap, speed_kmh, claimed_version, ended_version, ended_at,
+       regular, replanned_at
 FROM jobs ORDER BY city_id, id
 `
 
@@ -118,6 +162,8 @@ type listJobsRow struct {
 	ClaimedVersion int64
 	EndedVersion   int64
 	EndedAt        clock.Instant
+	Regular        bool
+	ReplannedAt    clock.Instant
 }
 
 func (q *Queries) listJobs(ctx context.Context) ([]listJobsRow, error) {
@@ -144,6 +190,60 @@ func (q *Queries) listJobs(ctx context.Context) ([]listJobsRow, error) {
 			&i.ClaimedVersion,
 			&i.EndedVersion,
 			&i.EndedAt,
+			&i.Regular,
+			&i.ReplannedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listLeaves = `-- name: listLeaves :many
+SELECT l.id, l.provider_id, l.member_id, l.start_at, l.end_at, l.created_at, l.cancelled_at,
+       CAST(EXISTS (
+           SELECT 1 FROM calendar c
+           WHERE c.city_id = l.city_id AND c.provider_id = l.provider_id AND c.end_at = l.end_at AND c.id = l.id AND c.start_at = l.start_at
+       ) AS BOOLEAN) AS on_calendar
+FROM leaves l ORDER BY l.city_id, l.id
+`
+
+type listLeavesRow struct {
+	ID          id.Leave
+	ProviderID  id.Provider
+	MemberID    id.Member
+	StartAt     clock.Instant
+	EndAt       clock.Instant
+	CreatedAt   clock.Instant
+	CancelledAt clock.Instant
+	OnCalendar  bool
+}
+
+func (q *Queries) listLeaves(ctx context.Context) ([]listLeavesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listLeaves)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listLeavesRow
+	for rows.Next() {
+		var i listLeavesRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.ProviderID,
+			&i.MemberID,
+			&i.StartAt,
+			&i.EndAt,
+			&i.CreatedAt,
+			&i.CancelledAt,
+			&i.OnCalendar,
 		); err != nil {
 			return nil, err
 		}
@@ -207,7 +307,8 @@ func (q *Queries) listOffers(ctx context.Context) ([]listOffersRow, error) {
 
 const listOrders = `-- name: listOrders :many
 SELECT city_id, id, customer_id, lng, lat, earliest_at, latest_at, open_until_at, minutes, total_fen, discount_fen, payable_fen,
-       terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version
+       terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version,
+       crew_size, series_id, pack_id, drawn_fen, added_fen, service_id
 FROM orders ORDER BY city_id, id
 `
 
@@ -233,6 +334,12 @@ type listOrdersRow struct {
 	Alarm         string
 	JobID         id.Job
 	Version       int64
+	CrewSize      int64
+	SeriesID      id.Series
+	PackID        id.Pack
+	DrawnFen      money.Fen
+	AddedFen      money.Fen
+	ServiceID     id.Service
 }
 
 func (q *Queries) listOrders(ctx context.Context) ([]listOrdersRow, error) {
@@ -266,6 +373,12 @@ func (q *Queries) listOrders(ctx context.Context) ([]listOrdersRow, error) {
 			&i.Alarm,
 			&i.JobID,
 			&i.Version,
+			&i.CrewSize,
+			&i.SeriesID,
+			&i.PackID,
+			&i.DrawnFen,
+			&i.AddedFen,
+			&i.ServiceID,
 		); err != nil {
 			return nil, err
 		}
@@ -358,8 +471,41 @@ func (q *Queries) listQueue(ctx context.Context) ([]listQueueRow, error) {
 	return items, nil
 }
 
+const listSeries = `-- name: listSeries :many
+SELECT id, status, paused_until_at FROM series ORDER BY city_id, id
+`
+
+type listSeriesRow struct {
+	ID            id.Series
+	Status        string
+	PausedUntilAt clock.Instant
+}
+
+func (q *Queries) listSeries(ctx context.Context) ([]listSeriesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listSeries)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listSeriesRow
+	for rows.Next() {
+		var i listSeriesRow
+		if err := rows.Scan(&i.ID, &i.Status, &i.PausedUntilAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listTasks = `-- name: listTasks :many
-SELECT kind, subject FROM tasks WHERE kind IN ('order.deadline', 'dispatch.timer', 'payment.refund', 'payment.trade')
+SELECT kind, subject FROM tasks WHERE kind IN ('order.deadline', 'dispatch.timer', 'payment.refund', 'payment.trade', 'provider.cover', 'roster.series')
 `
 
 type listTasksRow struct {
@@ -377,6 +523,38 @@ func (q *Queries) listTasks(ctx context.Context) ([]listTasksRow, error) {
 	for rows.Next() {
 		var i listTasksRow
 		if err := rows.Scan(&i.Kind, &i.Subject); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listVisits = `-- name: listVisits :many
+SELECT series_id, order_id FROM visits WHERE order_id <> 0 ORDER BY city_id, series_id, planned_at
+`
+
+type listVisitsRow struct {
+	SeriesID id.Series
+	OrderID  id.Order
+}
+
+func (q *Queries) listVisits(ctx context.Context) ([]listVisitsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listVisits)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listVisitsRow
+	for rows.Next() {
+		var i listVisitsRow
+		if err := rows.Scan(&i.SeriesID, &i.OrderID); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

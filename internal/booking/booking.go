@@ -22,11 +22,12 @@ type Service struct {
 	db       *db.DB
 	catalog  *catalog.Service
 	payments *payment.Service
+	dispatch *dispatch.Service
 }
 
 // NewService returns booking on database, as a client of the payment centre.
-func NewService(database *db.DB, cities *catalog.Service, payments *payment.Service) *Service {
-	s := &Service{db: database, catalog: cities, payments: payments}
+func NewService(database *db.DB, cities *catalog.Service, payments *payment.Service, dispatcher *dispatch.Service) *Service {
+	s := &Service{db: database, catalog: cities, payments: payments, dispatch: dispatcher}
 	payments.Serve(client, s)
 	return s
 }
@@ -64,6 +65,15 @@ func (s *Service) onOrder(ctx context.Context, who actor.Actor, wanted id.Order,
 	})
 }
 
+// visible reads an order that who may see, without locking it.
+func (s *Service) visible(ctx context.Context, who actor.Actor, wanted id.Order) (order.State, error) {
+	state, err := order.Load(ctx, s.db.Reader(), wanted)
+	if err == nil {
+		err = state.Authorise(who)
+	}
+	return state, err
+}
+
 func (s *step) apply(ctx context.Context, action order.Action, cause order.Cause, note string) error {
 	return s.change(ctx, order.Change{Action: action, Cause: cause, Note: note})
 }
@@ -77,8 +87,20 @@ func (s *step) change(ctx context.Context, change order.Change) (err error) {
 	return s.postOutcome(ctx)
 }
 
+// enter sends an order that has just become dispatching on its way.
+func (s *step) enter(ctx context.Context) (err error) {
+	s.State, err = dispatch.Enter(ctx, s.tx, s.city, s.Order)
+	return err
+}
+
 func (s *step) tell(ctx context.Context, kind notify.Kind, amount money.Fen) error {
 	return dispatch.Tell(ctx, s.tx, s.who, s.State, kind, amount)
+}
+
+// tellAbout is tell with one provider in place of those who have the job.
+func (s step) tellAbout(ctx context.Context, kind notify.Kind, about id.Provider, amount money.Fen) error {
+	s.Job.ProviderID, s.Shares = about, nil
+	return s.tell(ctx, kind, amount)
 }
 
 // record notes a staff action in the audit log.

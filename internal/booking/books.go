@@ -6,7 +6,6 @@ import (
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
-	"shangmen/internal/dispatch"
 	"shangmen/internal/gateway/pay"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/notify"
@@ -75,7 +74,7 @@ func (s *step) receive(ctx context.Context, trade payment.Trade, note string) er
 	if err != nil || action != order.Pay {
 		return err
 	}
-	return dispatch.Enter(ctx, s.tx, s.city, s.Order)
+	return s.enter(ctx)
 }
 
 // Closed lets an overdue order expire, now that its channel has been asked.

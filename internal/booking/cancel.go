@@ -15,6 +15,7 @@ import (
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/notify"
 	"shangmen/internal/order"
+	"shangmen/internal/provider"
 )
 
 // ErrFeeNotAccepted refuses to charge a fee that the customer has not been shown.
@@ -91,33 +92,40 @@ func (s *step) cancelForStaff(ctx context.Context, c Cancellation) error {
 	return s.record(ctx, calledOffByStaff, c.Reason)
 }
 
-// callOff ends an order, leaving only fee due, and returns its coupon.
+// callOff ends an order, leaving only fee due, and returns its coupon or its pack's visit.
 func (s *step) callOff(ctx context.Context, cause order.Cause, kind notify.Kind, note string, fee money.Fen) error {
-	action := order.Close
+	action, back := order.Close, s.HeldFen()-fee
 	if s.Status == order.Unpaid {
 		action = order.Cancel
 	}
+	if fee < s.DrawnFen {
+		back -= s.DrawnFen
+	}
 	return inTurn(
 		// Those concerned are told while the order still names its provider.
-		func() error { return s.tell(ctx, kind, max(0, s.HeldFen()-fee)) },
-		func() error { return s.waive(ctx, s.DueFen()-fee) },
-		func() error { return coupon.Return(ctx, s.tx, s.ID) },
-		func() error { return s.withdraw(ctx) },
-		func() error { return s.apply(ctx, action, cause, note) },
+		func() error { return s.tell(ctx, kind, max(0, back)) },
+		func() error { return s.end(ctx, order.Change{Action: action, Cause: cause, Note: note}, fee) },
 	)
 }
 
-// withdraw takes the order out of dispatch, or its live job off the calendar.
-func (s *step) withdraw(ctx context.Context) error {
-	if s.Status == order.Dispatching {
-		return dispatch.Leave(ctx, s.tx, s.Order)
+func (s *step) end(ctx context.Context, change order.Change, fee money.Fen) error {
+	return inTurn(
+		func() error { return s.waive(ctx, s.DueFen()-fee) },
+		func() error { return coupon.Return(ctx, s.tx, s.ID) },
+		func() error { return s.withdraw(ctx) },
+		func() error { return s.change(ctx, change) },
+	)
+}
+
+// withdraw frees whatever time the order has: its hold, its place in dispatch, or its live job.
+func (s *step) withdraw(ctx context.Context) (err error) {
+	switch {
+	case s.Status == order.Unpaid:
+		_, err = provider.ReleaseHolds(ctx, s.tx, s.ID)
+	case s.Status == order.Dispatching:
+		err = dispatch.Leave(ctx, s.tx, s.Order)
+	case s.Job.Status.Live():
+		err = dispatch.Vacate(ctx, s.tx, &s.State)
 	}
-	if !s.Job.Status.Live() {
-		return nil
-	}
-	locked, err := s.releaseProvider(ctx)
-	if err != nil {
-		return err
-	}
-	return locked.Unbook(ctx, s.tx, s.Job.ID, s.Job.EndAt)
+	return err
 }

@@ -2,6 +2,7 @@ package booking_test
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -79,7 +80,7 @@ func TestCancellingEveryStateByEveryRole(t *testing.T) {
 					t.Errorf("%s cancelling %s: %s (%v), want %s", role, status, got, err, outcomes[i])
 				}
 				if after.Status == before.Status {
-					if after != before {
+					if !reflect.DeepEqual(after, before) {
 						t.Errorf("%s cancelling %s changed the order", role, status)
 					}
 					continue

@@ -17,6 +17,7 @@ import (
 	"shangmen/internal/infra/once"
 	"shangmen/internal/notify"
 	"shangmen/internal/order"
+	"shangmen/internal/pack"
 )
 
 var grantedCoupon = journal.Define("coupon.grant")
@@ -25,6 +26,9 @@ var grantedCoupon = journal.Define("coupon.grant")
 type Basket struct {
 	Total   money.Fen
 	Choices []coupon.Choice
+	// Packs could pay for it instead, all but Surcharge.
+	Packs     []pack.Pack
+	Surcharge money.Fen
 }
 
 // Checkout prices a booking for a customer, and stores nothing.
@@ -40,7 +44,11 @@ func (s *Service) Checkout(ctx context.Context, who actor.Actor, service id.Serv
 	if err := cmp.Or(err, listing.CheckQuantity(quantity)); err != nil {
 		return c, err
 	}
-	c.Total = listing.Quote(quantity, start.In(city.Zone)).Total
+	quote := listing.Quote(quantity, start.In(city.Zone))
+	c.Total, c.Surcharge = quote.Total, quote.Total-quote.Base
+	if c.Packs, err = pack.Usable(ctx, s.db.Reader(), who.Account, service, quantity); err != nil {
+		return c, err
+	}
 	c.Choices, err = coupon.Choices(ctx, s.db.Reader(), coupon.Purchase{Customer: who.Account, City: city.ID, Category: listing.CategoryID, Total: c.Total}, s.db.Now())
 	return c, err
 }

@@ -8,6 +8,7 @@ import (
 	"shangmen/internal/ledger"
 	"shangmen/internal/order"
 	"shangmen/internal/payment"
+	"shangmen/internal/review"
 )
 
 // These are all the ledger entries of an order's life. Money passes through prepaid:
@@ -35,16 +36,48 @@ func (s *step) postRefunded(ctx context.Context, refund payment.Refund) error {
 		ledger.Into(refund.Channel, "", -refund.AmountFen))
 }
 
+// postDrawn moves the worth of a visit from the pack to the order, or if negative back again.
+func (s *step) postDrawn(ctx context.Context, worth money.Fen) error {
+	source := "draw:"
+	if worth < 0 {
+		source = "undraw:"
+	}
+	return s.post(ctx, source+s.ID.String(),
+		ledger.Debit(ledger.Packs, worth).Of(s.PackID.String()),
+		ledger.Credit(ledger.Prepaid, worth))
+}
+
+// postCompensation follows c into its present status.
+func (s *step) postCompensation(ctx context.Context, c review.Compensation) error {
+	source := fmt.Sprintf("compensation_%s:%s", c.Status, c.ID)
+	switch c.Status {
+	case review.CompensationPaid:
+		return s.post(ctx, source, ledger.Debit(ledger.CompensationOwed, c.AmountFen), ledger.Into(c.Channel, "", -c.AmountFen))
+	case review.CompensationVoid:
+		c.AmountFen, c.ProviderFen = -c.AmountFen, -c.ProviderFen
+	}
+	return s.post(ctx, source,
+		ledger.Debit(ledger.Compensation, c.AmountFen-c.ProviderFen),
+		ledger.Debit(ledger.ProviderPayable, c.ProviderFen).Of(c.ProviderID.String()),
+		ledger.Credit(ledger.CompensationOwed, c.AmountFen))
+}
+
 // outcome is where the money of an ended order came from, and who earned it.
-type outcome struct{ paid, owing, discount, bonus, earned money.Fen }
+type outcome struct {
+	paid, owing, discount, bonus, earned money.Fen
+	earnings                             []order.Share
+}
 
 func outcomeOf(s order.State) outcome {
 	if !s.Status.Ended() {
 		return outcome{}
 	}
-	o := outcome{paid: s.HeldFen(), owing: s.OwingFen(), earned: s.EarnedFen()}
+	o := outcome{paid: s.HeldFen(), owing: s.OwingFen(), earned: s.EarnedFen(), earnings: s.Earnings()}
+	if len(o.earnings) > 0 {
+		o.bonus = s.Standing(s.Job.BonusFen)
+	}
 	if s.Job.Status == order.JobFinished {
-		o.discount, o.bonus = s.Standing(s.DiscountFen), s.Standing(s.Job.BonusFen)
+		o.discount = s.Standing(s.DiscountFen)
 	}
 	return o
 }
@@ -56,11 +89,18 @@ func (o outcome) revenue() money.Fen { return o.paid + o.owing + o.discount + o.
 func (s *step) postOutcome(ctx context.Context) error {
 	was, is := s.posted, outcomeOf(s.State)
 	s.posted = is
-	return s.post(ctx, fmt.Sprintf("outcome:%s:%d", s.ID, s.Version),
+	lines := []ledger.Line{
 		ledger.Debit(ledger.Prepaid, is.paid-was.paid),
 		ledger.Debit(ledger.Receivable, is.owing-was.owing),
 		ledger.Debit(ledger.Discount, is.discount-was.discount),
 		ledger.Debit(ledger.Bonus, is.bonus-was.bonus),
-		ledger.Credit(ledger.ProviderPayable, is.earned-was.earned).Of(s.Job.ProviderID.String()),
-		ledger.Credit(ledger.Revenue, is.revenue()-was.revenue()))
+	}
+	for i, share := range is.earnings {
+		// Who earns never changes once an order has ended.
+		if len(was.earnings) > 0 {
+			share.Pay -= was.earnings[i].Pay
+		}
+		lines = append(lines, ledger.Credit(ledger.ProviderPayable, share.Pay).Of(share.Provider.String()))
+	}
+	return s.post(ctx, fmt.Sprintf("outcome:%s:%d", s.ID, s.Version), append(lines, ledger.Credit(ledger.Revenue, is.revenue()-was.revenue()))...)
 }

@@ -98,9 +98,12 @@ func (s *Service) Finish(ctx context.Context, who actor.Actor, wanted id.Order, 
 		if err := o.Allow(order.Finish); err != nil {
 			return err
 		}
-		if _, err := o.releaseProvider(ctx); err != nil {
+		// Under this lock the job stops counting against the cap.
+		locked, err := provider.Lock(ctx, o.tx, o.provider())
+		if err != nil {
 			return err
 		}
+		o.Job.EndedVersion = locked.Version
 		kind := notify.Finished
 		if o.OwingFen() > 0 {
 			kind = notify.PaymentDue
@@ -133,11 +136,3 @@ func (s *step) report(ctx context.Context, action order.Action, stage order.Stag
 }
 
 func (s *step) provider() provider.Ref { return provider.Ref{City: s.CityID, ID: s.Job.ProviderID} }
-
-// releaseProvider comes before ending a job: it takes the lock under which the job
-// stops counting against the cap.
-func (s *step) releaseProvider(ctx context.Context) (provider.Locked, error) {
-	locked, err := provider.Lock(ctx, s.tx, s.provider())
-	s.Job.EndedVersion = locked.Version
-	return locked, err
-}

@@ -73,10 +73,7 @@ func (s *Service) PayLink(ctx context.Context, who actor.Actor, wanted id.Order)
 // Open comes before showing an order to who. It asks the channel about any open trade
 // and applies a deadline that has passed, so that what is shown is never stale.
 func (s *Service) Open(ctx context.Context, who actor.Actor, wanted id.Order) (Checkout, error) {
-	state, err := order.Load(ctx, s.db.Reader(), wanted)
-	if err == nil {
-		err = state.Authorise(who)
-	}
+	state, err := s.visible(ctx, who, wanted)
 	if err != nil {
 		return Checkout{}, err
 	}
@@ -155,11 +152,16 @@ func (s *Service) Receive(ctx context.Context, who actor.Actor, wanted id.Order,
 // repeats reports whether the actor has already made this request of the order under key.
 func repeats[Request any](ctx context.Context, o *step, key once.Key, request Request) (bool, error) {
 	fresh := id.Next[int64](o.tx.IDs)
-	first, err := once.Reserve(ctx, o.tx, o.who.Account, key, struct {
+	first, err := reserve(ctx, o, key, request, fresh)
+	return first != fresh, err
+}
+
+// reserve is once.Reserve for a request about one order.
+func reserve[ID ~int64, Request any](ctx context.Context, o *step, key once.Key, request Request, fresh ID) (ID, error) {
+	return once.Reserve(ctx, o.tx, o.who.Account, key, struct {
 		Order   id.Order
 		Request Request
 	}{o.ID, request}, fresh)
-	return first != fresh, err
 }
 
 // Money is everything that was paid for an order, and given back.
@@ -174,10 +176,7 @@ func (s *Service) Money(ctx context.Context, who actor.Actor, wanted id.Order) (
 	if who.Is(actor.Providers...) {
 		return m, fault.ErrForbidden
 	}
-	state, err := order.Load(ctx, s.db.Reader(), wanted)
-	if err == nil {
-		err = state.Authorise(who)
-	}
+	state, err := s.visible(ctx, who, wanted)
 	if err == nil {
 		m.Trades, err = billOf(wanted).Trades(ctx, s.db.Reader())
 	}

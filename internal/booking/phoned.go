@@ -30,6 +30,11 @@ type StaffRequest struct {
 	// Price, if set, replaces the total, and needs a reason.
 	Price       *money.Fen
 	PriceReason string
+	// BeyondCapacity books it even if nobody is free.
+	BeyondCapacity bool `json:",omitzero"`
+
+	visit    Visit
+	followUp followUp
 }
 
 // PlaceFor has staff book for a customer, at any notice.
@@ -42,17 +47,7 @@ func (s *Service) PlaceFor(ctx context.Context, who actor.Actor, r StaffRequest,
 	if err != nil {
 		return order.State{}, err
 	}
-	return s.place(ctx, who, r, key)
-}
-
-// negotiate keeps the listed lines, so that the order shows what was given away.
-func (r StaffRequest) negotiate(o *order.Order, lines []order.Line) []order.Line {
-	if r.Price == nil || *r.Price == o.TotalFen {
-		return lines
-	}
-	difference := *r.Price - o.TotalFen
-	o.TotalFen, o.PayableFen = *r.Price, *r.Price
-	return append(lines, order.Line{Kind: order.NegotiatedLine, Unit: string(catalog.PerVisit), Quantity: 1, UnitPriceFen: difference, AmountFen: difference})
+	return s.placeAtAddress(ctx, who, r, key)
 }
 
 func (s *step) accountForStaff(ctx context.Context, r StaffRequest, listed money.Fen) error {
@@ -60,9 +55,9 @@ func (s *step) accountForStaff(ctx context.Context, r StaffRequest, listed money
 		func() error {
 			return s.record(ctx, bookedByStaff, fmt.Sprintf("%s ¥%s %s", s.ServiceName, s.TotalFen, s.Terms))
 		},
-		func() error { return s.tell(ctx, notify.Booked, s.PayableFen) },
+		func() error { return s.tell(ctx, notify.Booked, s.OwingFen()) },
 	)
-	if err != nil || listed == s.TotalFen {
+	if err != nil || listed == s.TotalFen || r.Price == nil {
 		return err
 	}
 	return s.record(ctx, negotiatedPrice, fmt.Sprintf("¥%s → ¥%s %s", listed, s.TotalFen, r.PriceReason))

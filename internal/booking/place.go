@@ -3,7 +3,7 @@ package booking
 import (
 	"cmp"
 	"context"
-	"strconv"
+	"errors"
 	"time"
 
 	"shangmen/internal/account"
@@ -14,24 +14,17 @@ import (
 	"shangmen/internal/base/money"
 	"shangmen/internal/catalog"
 	"shangmen/internal/dispatch"
-	"shangmen/internal/engine/fit"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/once"
+	"shangmen/internal/notify"
 	"shangmen/internal/order"
 )
 
-const (
-	// A window may be no longer than this.
-	maxMinutes = fit.DayMinutes
-	// The same booking twice within this long is a double tap.
-	twinsWithin = 10 * time.Second
-)
+// twinsWithin is how soon the same booking again is a double tap.
+const twinsWithin = 10 * time.Second
 
 // Why a booking is refused.
 var (
-	ErrTooSoon   = fault.Define(fault.Invalid, "too_soon", "Book at least {{.minutes}} minutes ahead: from {{.from}}.")
-	ErrTooFar    = fault.Define(fault.Invalid, "too_far_ahead", "Book at most {{.days}} days ahead.")
-	ErrBadWindow = fault.Define(fault.Invalid, "bad_window", "The latest start must be within 24 hours after the earliest.")
 	ErrElsewhere = fault.Define(fault.Invalid, "address_elsewhere", "This address is not in the city of that service.")
 	ErrNewPrice  = fault.Define(fault.Conflict, "price_differs", "This booking comes to ¥{{.yuan}}. Check the price and confirm again.")
 )
@@ -51,34 +44,52 @@ type Request struct {
 	Coupon     id.Coupon
 	// Agreed, if set, is the total that the customer was shown, before any coupon. Any other is refused.
 	Agreed *money.Fen
+	// Provider, if set, is the only one who will do. A customer may ask for anyone who has served them.
+	Provider id.Provider `json:",omitzero"`
+	// Pack pays with one of its visits. Surcharges are still to pay.
+	Pack id.Pack `json:",omitzero"`
 }
 
-// Place books an order for a customer. Repeated with the same key, or within ten
+// Place books an order for a customer, and holds someone's time for it. Repeated with the same key, or within ten
 // seconds, it returns the same order.
 func (s *Service) Place(ctx context.Context, who actor.Actor, r Request, key once.Key) (order.State, error) {
 	if err := who.Require(actor.Customer); err != nil {
 		return order.State{}, err
 	}
-	return s.place(ctx, who, StaffRequest{Request: r, Customer: who.Account, Terms: order.InAdvance}, key)
+	return s.placeAtAddress(ctx, who, StaffRequest{Request: r, Customer: who.Account, Terms: order.InAdvance}, key)
 }
 
-func (s *Service) place(ctx context.Context, who actor.Actor, r StaffRequest, key once.Key) (order.State, error) {
+func (s *Service) placeAtAddress(ctx context.Context, who actor.Actor, r StaffRequest, key once.Key) (order.State, error) {
+	address, err := s.addressFor(ctx, who, r.Customer, r.Address)
+	if err == nil && r.visit.Series == 0 {
+		err = s.CheckWanted(ctx, who, r.Customer, address.CityID, r.Provider)
+	}
+	if err != nil {
+		return order.State{}, err
+	}
+	return s.place(ctx, who, r, address, key)
+}
+
+func (s *Service) addressFor(ctx context.Context, who actor.Actor, customer id.Account, wanted id.Address) (account.Address, error) {
+	address, err := account.LoadAddress(ctx, s.db.Reader(), customer, wanted)
+	if err == nil && !who.Covers(address.CityID) {
+		err = fault.ErrNotFound
+	}
+	return address, fault.NotFoundAt("address_id", err)
+}
+
+func (s *Service) place(ctx context.Context, who actor.Actor, r StaffRequest, address account.Address, key once.Key) (order.State, error) {
 	err := cmp.Or(fault.CheckText("notes", r.Notes, order.MaxNoteChars), fault.CheckText("external_id", r.ExternalID, order.MaxExternalIDChars))
 	if err != nil {
 		return order.State{}, err
 	}
-	address, err := account.LoadAddress(ctx, s.db.Reader(), r.Customer, r.Address)
-	if err == nil && !who.Covers(address.CityID) {
-		err = fault.ErrNotFound
-	}
-	if err != nil {
-		return order.State{}, fault.NotFoundAt("address_id", err)
-	}
-	city, err := s.catalog.City(ctx, address.CityID)
+	diary, err := s.dispatch.Diary(ctx, address.CityID)
 	if err != nil {
 		return order.State{}, err
 	}
-	return db.WriteValue(ctx, s.db, func(tx *db.Tx) (order.State, error) {
+	city := diary.City()
+	var refused order.State
+	placed, err := db.WriteValue(ctx, s.db, func(tx *db.Tx) (order.State, error) {
 		o := r.draft(address)
 		o.ID = id.Number[id.Order](tx.IDs, tx.Now.In(city.Zone), city.ID)
 		number, err := r.numberFor(ctx, tx, who, o, key)
@@ -88,50 +99,128 @@ func (s *Service) place(ctx context.Context, who actor.Actor, r StaffRequest, ke
 		if number != o.ID {
 			return order.Load(ctx, tx, number)
 		}
-		listing, err := catalog.LoadListing(ctx, tx, r.Service)
-		if err != nil {
-			return order.State{}, fault.NotFoundAt("service_id", err)
-		}
-		if err := r.check(city, listing, tx.Now, who); err != nil {
+		placed := &step{State: order.State{Order: o}, tx: tx, city: city, who: who}
+		if err := placed.create(ctx, r, address); err != nil {
 			return order.State{}, err
 		}
-		lines := r.price(&o, listing, city.Zone)
-		if r.Agreed != nil && *r.Agreed != o.TotalFen {
-			return order.State{}, ErrNewPrice.With("yuan", o.TotalFen.String())
-		}
-		listed := o.TotalFen
-		lines = r.negotiate(&o, lines)
-		if err := r.redeem(ctx, tx, &o); err != nil {
-			return order.State{}, err
-		}
-		o.PayByAt = min(tx.Now.Add(city.Settings.PayWithinMinutes.Duration()), max(o.LatestAt, tx.Now.Add(time.Minute)))
-
-		placed := &step{tx: tx, city: city, who: who}
-		contact := order.Contact{Name: address.Name, Phone: address.Phone, Detail: address.Detail, Notes: r.Notes}
-		if placed.State, err = order.Create(ctx, tx, o, lines, contact, who); err == nil {
-			err = placed.AddPhotos(ctx, tx, who, order.AtBooking, r.Photos)
+		free, err := diary.Hold(ctx, tx, placed.Order, r.wish(city, who, tx.Now))
+		if err == nil && !free && !r.BeyondCapacity {
+			refused, err = placed.State, ErrSlotFull
 		}
 		if err == nil && placed.Status == order.Dispatching {
-			err = dispatch.Enter(ctx, tx, city, placed.Order)
+			err = placed.enter(ctx)
 		}
-		if err == nil && who.Is(actor.Staff...) {
-			err = placed.accountForStaff(ctx, r, listed)
-		}
-		return placed.State, err
+		return placed.State, cmp.Or(err, placed.scheduleReminder(ctx))
 	})
+	if refused.ID = 0; errors.Is(err, ErrSlotFull) {
+		err = s.suggestTimes(ctx, who, city, refused, r.wish(city, who, s.db.Now()))
+	}
+	return placed, err
+}
+
+// create prices the step's draft, and stores it.
+func (s *step) create(ctx context.Context, r StaffRequest, at account.Address) error {
+	listing, err := catalog.LoadListing(ctx, s.tx, r.Service)
+	if err != nil {
+		return fault.NotFoundAt("service_id", err)
+	}
+	if err := r.check(s.city, listing, s.tx.Now, s.who); err != nil {
+		return err
+	}
+	lines := r.price(&s.Order, listing, s.city.Zone)
+	listed := s.TotalFen
+	if r.visit.Series != 0 {
+		if r.Pack, err = s.beginVisit(ctx, r); err != nil {
+			return err
+		}
+	}
+	if lines, err = s.settleTerms(ctx, r, lines); err != nil {
+		return err
+	}
+	s.PayByAt = payBy(s.Order, s.city, s.tx.Now)
+	contact := order.Contact{Name: at.Name, Phone: at.Phone, Detail: at.Detail, Notes: r.Notes}
+	if s.State, err = order.Create(ctx, s.tx, s.Order, lines, contact, s.who); err != nil {
+		return err
+	}
+	if err := cmp.Or(s.AddPhotos(ctx, s.tx, s.who, order.AtBooking, r.Photos), s.postDrawn(ctx, s.DrawnFen)); err != nil {
+		return err
+	}
+	switch {
+	case r.visit.Series != 0:
+		return s.tell(ctx, notify.VisitBooked, s.OwingFen())
+	case r.followUp.kind != "":
+		return inTurn(func() error { return s.tell(ctx, notify.Booked, 0) }, func() error { return s.record(ctx, bookedFollowUp, r.followUp.reason) })
+	case s.who.Is(actor.Staff...):
+		return s.accountForStaff(ctx, r, listed)
+	default:
+		return nil
+	}
+}
+
+// settleTerms takes the order from its listed price to what is to be paid.
+func (s *step) settleTerms(ctx context.Context, r StaffRequest, lines []order.Line) ([]order.Line, error) {
+	switch {
+	case r.Agreed != nil && *r.Agreed != s.TotalFen:
+		return nil, ErrNewPrice.With("yuan", s.TotalFen.String())
+	case r.followUp.kind != "":
+		return append(lines, s.adjust(order.FollowUpLine, -s.TotalFen)), s.checkRoomToFollow(ctx)
+	case r.Pack != 0 && (r.Coupon != 0 || r.Price != nil):
+		return nil, ErrPackAlone.On("pack_id")
+	case r.Pack != 0:
+		err := s.drawVisit(ctx, r.Pack, r.Quantity)
+		return append(lines, s.adjust(order.PackLine, s.DrawnFen-lines[0].AmountFen)), err
+	case r.Price != nil && *r.Price != s.TotalFen:
+		// The listed lines stay, so that the order shows what was given away.
+		lines = append(lines, s.adjust(order.NegotiatedLine, *r.Price-s.TotalFen))
+	}
+	return lines, r.redeem(ctx, s.tx, &s.Order)
+}
+
+// adjust changes the price of an order that is not yet stored, and returns the line for that.
+func (s *step) adjust(kind order.LineKind, by money.Fen) order.Line {
+	s.TotalFen, s.PayableFen = s.TotalFen+by, s.PayableFen+by
+	return lump(kind, "", by)
+}
+
+func lump(kind order.LineKind, name string, amount money.Fen) order.Line {
+	return order.Line{Kind: kind, Name: name, Unit: string(catalog.PerVisit), Quantity: 1, UnitPriceFen: amount, AmountFen: amount}
+}
+
+// payBy gives a visit of a series until the day before.
+func payBy(o order.Order, city catalog.City, now clock.Instant) clock.Instant {
+	by := min(now.Add(city.Settings.PayWithinMinutes.Duration()), max(o.LatestAt, now.Add(time.Minute)))
+	if o.SeriesID != 0 {
+		return max(by, o.EarliestAt.Add(-visitPaidAhead))
+	}
+	return by
 }
 
 func (r StaffRequest) draft(at account.Address) order.Order {
 	return order.Order{
 		CityID: at.CityID, ExternalID: r.ExternalID, CustomerID: r.Customer, AddressID: at.ID, ServiceID: r.Service, Terms: r.Terms,
 		Area: at.Area, Lng: at.Lng, Lat: at.Lat, EarliestAt: r.Start, LatestAt: max(r.Start, r.Latest),
+		WantedID: r.Provider, PackID: r.Pack, SeriesID: r.visit.Series,
+		FollowUp: r.followUp.kind, FollowsID: r.followUp.first, AllowanceFen: r.followUp.allowance,
 	}
+}
+
+// wish leaves a customer the whole time to pay. Staff can see for themselves whether that is too long.
+func (r StaffRequest) wish(city catalog.City, who actor.Actor, now clock.Instant) dispatch.Wish {
+	wish := dispatch.Wish{Insist: (r.visit.Series == 0 || r.visit.First) && !r.BeyondCapacity}
+	if who.Is(actor.Customer) {
+		wish.Ready = now.Add(city.Settings.PayWithinMinutes.Duration())
+	}
+	return wish
 }
 
 // numberFor is the number of the order that this request has already made, or else o's.
 func (r StaffRequest) numberFor(ctx context.Context, tx *db.Tx, who actor.Actor, o order.Order, key once.Key) (id.Order, error) {
 	if err := account.TakeTurn(ctx, tx, o.CustomerID); err != nil {
 		return 0, err
+	}
+	if o.SeriesID != 0 {
+		// Its series sees that each visit is placed once.
+		return o.ID, nil
 	}
 	twin, err := order.Twin(ctx, tx, o, r.Coupon, tx.Now.Add(-twinsWithin))
 	if err != nil {
@@ -140,41 +229,27 @@ func (r StaffRequest) numberFor(ctx context.Context, tx *db.Tx, who actor.Actor,
 	return once.Reserve(ctx, tx, who.Account, key, r, cmp.Or(twin, o.ID))
 }
 
-func (r Request) check(city catalog.City, listing catalog.Listing, now clock.Instant, who actor.Actor) error {
-	if who.Is(actor.Staff...) {
-		// Staff can see for themselves whether anyone is free at short notice.
-		city.Settings.LeadMinutes = 0
-	}
-	// People count in whole minutes and days: the minute under way is not held against
-	// them, and all of the horizon's last day is open.
-	tooSoon := now.Add(city.Settings.LeadMinutes.Duration() - time.Minute)
-	_, tooFar := clock.At(now.In(city.Zone).AddDate(0, 0, city.Settings.HorizonDays)).Day(city.Zone)
-	switch {
-	case listing.CityID != city.ID:
+func (r StaffRequest) check(city catalog.City, listing catalog.Listing, now clock.Instant, who actor.Actor) error {
+	if listing.CityID != city.ID {
 		return ErrElsewhere.On("address_id")
-	case r.Start <= tooSoon:
-		return ErrTooSoon.On("start").With("minutes", strconv.FormatInt(int64(city.Settings.LeadMinutes), 10)).
-			With("from", tooSoon.Add(2*time.Minute).In(city.Zone).Format(clock.Layout))
-	case r.Start >= tooFar:
-		return ErrTooFar.On("start").With("days", strconv.Itoa(city.Settings.HorizonDays))
-	case r.Latest != 0 && (r.Latest < r.Start || r.Latest > r.Start.Add(maxMinutes.Duration())):
-		return ErrBadWindow.On("latest_start")
 	}
-	return listing.CheckQuantity(r.Quantity)
+	if r.visit.Series != 0 && who.Is(actor.System) {
+		// A series keeps its own horizon.
+		return listing.CheckQuantity(r.Quantity)
+	}
+	return cmp.Or(NoticeFor(city, who, now).check(r.Start, r.Latest), listing.CheckQuantity(r.Quantity))
 }
 
 // price copies what the order needs of the listing, so that later edits cannot change it.
 func (r Request) price(o *order.Order, l catalog.Listing, zone *time.Location) []order.Line {
 	quote := l.Quote(r.Quantity, r.Start.In(zone))
 	o.ItemID, o.CategoryID, o.ServiceName, o.Minutes = l.ItemID, l.CategoryID, l.Name, l.UnitMinutes*clock.Minutes(r.Quantity)
-	o.TotalFen, o.PayableFen = quote.Total, quote.Total
+	o.TotalFen, o.PayableFen, o.CrewSize, o.CallOut = quote.Total, quote.Total, l.CrewSize, l.CallOut
 	lines := []order.Line{{
 		Kind: order.ServiceLine, Name: l.Name, Unit: string(l.Unit), Quantity: r.Quantity, UnitPriceFen: l.PriceFen, AmountFen: quote.Base,
 	}}
 	for _, extra := range quote.Extras {
-		lines = append(lines, order.Line{
-			Kind: order.SurchargeLine, Name: extra.Name, Unit: string(catalog.PerVisit), Quantity: 1, UnitPriceFen: extra.Amount, AmountFen: extra.Amount,
-		})
+		lines = append(lines, lump(order.SurchargeLine, extra.Name, extra.Amount))
 	}
 	return lines
 }

@@ -118,10 +118,9 @@ func (s *Service) Rate(ctx context.Context, who actor.Actor, wanted id.Order, st
 
 // tellOfReview tells of something said about a provider, who may no longer have the job.
 // It leaves no event on the order, so live pages are woken here.
-func (s step) tellOfReview(ctx context.Context, kind notify.Kind, about id.Provider) error {
-	s.Job.ProviderID = about
+func (s *step) tellOfReview(ctx context.Context, kind notify.Kind, about id.Provider) error {
 	db.Announce(s.tx, order.Changed, order.Notice{Order: s.ID, Customer: s.CustomerID, Provider: about})
-	return s.tell(ctx, kind, 0)
+	return s.tellAbout(ctx, kind, about, 0)
 }
 
 // Ratings lists a provider's own ratings or, for staff, those of their cities, newest first.

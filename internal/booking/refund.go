@@ -21,6 +21,7 @@ import (
 var (
 	ErrMoreThanDue    = fault.Define(fault.Invalid, "more_than_due", "Give an amount above zero, and at most the ¥{{.yuan}} that is left.")
 	ErrAmountOrUnits  = fault.Define(fault.Invalid, "amount_or_quantity", "Give either an amount or a quantity.")
+	ErrPackVisit      = fault.Define(fault.Invalid, "visit_is_whole", "A pack's visit goes back whole. Refund at most ¥{{.yuan}}, or everything.")
 	ErrSettledTooLong = fault.Define(fault.Conflict, "too_long_ago", "This order ended more than {{.days}} days ago, and can no longer be changed.")
 )
 
@@ -77,13 +78,16 @@ func (s *step) worth(ctx context.Context, part Part) (money.Fen, error) {
 		if err := fault.CheckRange("quantity", part.Quantity, 1, booked); err != nil {
 			return 0, err
 		}
-		amount, field = s.PayableFen.Share(part.Quantity, booked), "quantity"
-		if left := s.DueFen() - amount; left > 0 && int64(left) < booked {
+		amount, field = (s.PayableFen-s.AddedFen).Share(part.Quantity, booked), "quantity"
+		if left := s.DueFen() - s.AddedFen - amount; left > 0 && int64(left) < booked {
 			amount += left // the last units take what rounding left behind
 		}
 	}
 	if amount <= 0 || amount > s.DueFen() {
 		return 0, ErrMoreThanDue.On(field).With("yuan", s.DueFen().String())
+	}
+	if beside := s.DueFen() - s.DrawnFen; amount > beside && amount < s.DueFen() {
+		return 0, ErrPackVisit.On(field).With("yuan", beside.String())
 	}
 	return amount, nil
 }
@@ -100,9 +104,13 @@ func (s *step) stillOpenToChange(waiving money.Fen) error {
 }
 
 // waive lowers what is due, and refunds whatever the order then holds beyond that:
-// through channels first, since they need nobody's time. The caller applies the event.
+// a pack's visit whole, and money through channels first, since they need nobody's time. The caller applies the event.
 func (s *step) waive(ctx context.Context, amount money.Fen) error {
-	s.WaivedFen += amount
+	if s.WaivedFen += amount; s.DrawnFen > s.DueFen() {
+		if err := s.returnVisit(ctx); err != nil {
+			return err
+		}
+	}
 	trades, err := s.bill().Trades(ctx, s.tx)
 	if err == nil {
 		err = s.bill().Abandon(ctx, s.tx)

@@ -35,6 +35,7 @@ var Units = []Unit{PerHour, PerDay, PerVisit, PerAppliance, PerPiece, PerSquareM
 const (
 	MaxItems            = 5000
 	MaxQuantity         = 10_000
+	MaxCrew             = 20
 	MaxPrice            = 1_000_000 * money.Yuan
 	maxDescriptionChars = 5000
 )
@@ -51,13 +52,17 @@ type NewItem struct {
 	Price       money.Fen
 	Description string
 	Status      Status
+	// CrewSize is how many people it takes at once; 0 is one. The price is for them all.
+	CrewSize int64
+	// CallOut makes the price a fee for coming out, with the work quoted on site.
+	CallOut bool
 }
 
 // Details are what UpdateItem takes to leave the item as it is.
 func (i Item) Details() NewItem {
 	return NewItem{
 		Category: i.CategoryID, Name: i.Name, Unit: i.Unit, UnitMinutes: i.UnitMinutes,
-		MinQuantity: i.MinQuantity, Price: i.PriceFen, Description: i.Description, Status: i.Status,
+		MinQuantity: i.MinQuantity, Price: i.PriceFen, Description: i.Description, Status: i.Status, CrewSize: i.CrewSize, CallOut: i.CallOut,
 	}
 }
 
@@ -68,6 +73,7 @@ func (i NewItem) check(ctx context.Context, q db.Querier) error {
 		fault.CheckRange("unit_minutes", i.UnitMinutes, 1, fit.DayMinutes),
 		fault.CheckRange("min_quantity", i.MinQuantity, 1, mostUnits(i.UnitMinutes)),
 		checkPrice(i.Price),
+		fault.CheckRange("crew_size", cmp.Or(i.CrewSize, 1), 1, MaxCrew),
 		fault.CheckText("description", i.Description, maxDescriptionChars),
 		fault.CheckChoice("status", i.Status, Statuses...),
 	)
@@ -97,7 +103,7 @@ func CreateItem(ctx context.Context, tx *db.Tx, i NewItem) (id.Item, error) {
 	item := id.Next[id.Item](tx.IDs)
 	return item, nameTaken(New(tx).insertItem(ctx, insertItemParams{
 		ID: item, CategoryID: i.Category, Name: i.Name, NameKey: NameKey(i.Name), Unit: i.Unit, UnitMinutes: i.UnitMinutes,
-		MinQuantity: i.MinQuantity, PriceFen: i.Price, Description: i.Description, Status: i.Status,
+		MinQuantity: i.MinQuantity, PriceFen: i.Price, Description: i.Description, Status: i.Status, CrewSize: max(1, i.CrewSize), CallOut: i.CallOut,
 	}), i.Name)
 }
 
@@ -136,7 +142,7 @@ func UpdateItem(ctx context.Context, tx *db.Tx, item id.Item, i NewItem) error {
 	}
 	return nameTaken(New(tx).updateItem(ctx, updateItemParams{
 		ID: item, CategoryID: i.Category, Name: i.Name, NameKey: NameKey(i.Name), Unit: i.Unit, UnitMinutes: i.UnitMinutes,
-		MinQuantity: i.MinQuantity, PriceFen: i.Price, Description: i.Description, Status: i.Status,
+		MinQuantity: i.MinQuantity, PriceFen: i.Price, Description: i.Description, Status: i.Status, CrewSize: max(1, i.CrewSize), CallOut: i.CallOut,
 	}), i.Name)
 }
 

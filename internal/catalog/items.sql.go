@@ -68,7 +68,7 @@ func (q *Queries) findCategory(ctx context.Context, nameKey string) (Category, e
 }
 
 const findItem = `-- name: findItem :one
-SELECT id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, pictures, status FROM items WHERE name_key = $1
+SELECT id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, pictures, status, crew_size, call_out FROM items WHERE name_key = $1
 `
 
 func (q *Queries) findItem(ctx context.Context, nameKey string) (Item, error) {
@@ -86,6 +86,8 @@ func (q *Queries) findItem(ctx context.Context, nameKey string) (Item, error) {
 		&i.Description,
 		&i.Pictures,
 		&i.Status,
+		&i.CrewSize,
+		&i.CallOut,
 	)
 	return i, err
 }
@@ -107,7 +109,7 @@ func (q *Queries) getCategory(ctx context.Context, argID id.Category) (Category,
 }
 
 const getItem = `-- name: getItem :one
-SELECT id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, pictures, status FROM items WHERE id = $1
+SELECT id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, pictures, status, crew_size, call_out FROM items WHERE id = $1
 `
 
 func (q *Queries) getItem(ctx context.Context, argID id.Item) (Item, error) {
@@ -125,6 +127,8 @@ func (q *Queries) getItem(ctx context.Context, argID id.Item) (Item, error) {
 		&i.Description,
 		&i.Pictures,
 		&i.Status,
+		&i.CrewSize,
+		&i.CallOut,
 	)
 	return i, err
 }
@@ -151,8 +155,8 @@ func (q *Queries) insertCategory(ctx context.Context, arg insertCategoryParams) 
 }
 
 const insertItem = `-- name: insertItem :exec
-INSERT INTO items (id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, status)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+INSERT INTO items (id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, status, crew_size, call_out)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 `
 
 type insertItemParams struct {
@@ -166,6 +170,8 @@ type insertItemParams struct {
 	PriceFen    money.Fen
 	Description string
 	Status      Status
+	CrewSize    int64
+	CallOut     bool
 }
 
 func (q *Queries) insertItem(ctx context.Context, arg insertItemParams) error {
@@ -180,6 +186,8 @@ func (q *Queries) insertItem(ctx context.Context, arg insertItemParams) error {
 		arg.PriceFen,
 		arg.Description,
 		arg.Status,
+		arg.CrewSize,
+		arg.CallOut,
 	)
 	return err
 }
@@ -217,7 +225,7 @@ func (q *Queries) listCategories(ctx context.Context) ([]Category, error) {
 }
 
 const listEnabledItems = `-- name: listEnabledItems :many
-SELECT id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, pictures, status FROM items WHERE status = 'enabled' ORDER BY category_id, id
+SELECT id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, pictures, status, crew_size, call_out FROM items WHERE status = 'enabled' ORDER BY category_id, id
 `
 
 func (q *Queries) listEnabledItems(ctx context.Context) ([]Item, error) {
@@ -241,6 +249,8 @@ func (q *Queries) listEnabledItems(ctx context.Context) ([]Item, error) {
 			&i.Description,
 			&i.Pictures,
 			&i.Status,
+			&i.CrewSize,
+			&i.CallOut,
 		); err != nil {
 			return nil, err
 		}
@@ -256,7 +266,7 @@ func (q *Queries) listEnabledItems(ctx context.Context) ([]Item, error) {
 }
 
 const listItems = `-- name: listItems :many
-SELECT id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, pictures, status FROM items ORDER BY category_id, id
+SELECT id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, pictures, status, crew_size, call_out FROM items ORDER BY category_id, id
 `
 
 func (q *Queries) listItems(ctx context.Context) ([]Item, error) {
@@ -280,6 +290,8 @@ func (q *Queries) listItems(ctx context.Context) ([]Item, error) {
 			&i.Description,
 			&i.Pictures,
 			&i.Status,
+			&i.CrewSize,
+			&i.CallOut,
 		); err != nil {
 			return nil, err
 		}
@@ -447,7 +459,7 @@ func (q *Queries) setItemPictures(ctx context.Context, arg setItemPicturesParams
 
 const updateItem = `-- name: updateItem :exec
 UPDATE items SET category_id = $2, name = $3, name_key = $4, unit = $5, unit_minutes = $6, min_quantity = $7,
-                 price_fen = $8, description = $9, status = $10
+                 price_fen = $8, description = $9, status = $10, crew_size = $11, call_out = $12
 WHERE id = $1
 `
 
@@ -462,6 +474,8 @@ type updateItemParams struct {
 	PriceFen    money.Fen
 	Description string
 	Status      Status
+	CrewSize    int64
+	CallOut     bool
 }
 
 func (q *Queries) updateItem(ctx context.Context, arg updateItemParams) error {
@@ -476,6 +490,8 @@ func (q *Queries) updateItem(ctx context.Context, arg updateItemParams) error {
 		arg.PriceFen,
 		arg.Description,
 		arg.Status,
+		arg.CrewSize,
+		arg.CallOut,
 	)
 	return err
 }

@@ -25,6 +25,8 @@ type Listing struct {
 	PriceFen    money.Fen
 	Featured    bool
 	Surcharges  Surcharges
+	CrewSize    int64
+	CallOut     bool
 }
 
 // LoadListing reads a service from rows, if it is on sale.

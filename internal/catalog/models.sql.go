@@ -37,6 +37,8 @@ type Item struct {
 	Description string
 	Pictures    Pictures
 	Status      Status
+	CrewSize    int64
+	CallOut     bool
 }
 
 type cityRow struct {

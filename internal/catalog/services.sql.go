@@ -46,7 +46,7 @@ func (q *Queries) findService(ctx context.Context, arg findServiceParams) (CityS
 
 const getListing = `-- name: getListing :one
 SELECT s.id, s.city_id, s.item_id, i.category_id, i.name, i.description, i.unit, i.unit_minutes, i.min_quantity,
-       i.pictures, s.price_fen, s.featured, s.surcharges
+       i.pictures, s.price_fen, s.featured, s.surcharges, i.crew_size, i.call_out
 FROM services s JOIN items i ON i.id = s.item_id JOIN cities c ON c.id = s.city_id
 WHERE s.id = $1 AND s.status = 'enabled' AND c.status = 'enabled'
 `
@@ -65,6 +65,8 @@ type getListingRow struct {
 	PriceFen    money.Fen
 	Featured    bool
 	Surcharges  Surcharges
+	CrewSize    int64
+	CallOut     bool
 }
 
 func (q *Queries) getListing(ctx context.Context, argID id.Service) (getListingRow, error) {
@@ -84,12 +86,14 @@ func (q *Queries) getListing(ctx context.Context, argID id.Service) (getListingR
 		&i.PriceFen,
 		&i.Featured,
 		&i.Surcharges,
+		&i.CrewSize,
+		&i.CallOut,
 	)
 	return i, err
 }
 
 const getService = `-- name: getService :one
-SELECT s.id, s.city_id, s.item_id, s.price_fen, s.featured, s.surcharges, s.status, i.id, i.category_id, i.name, i.name_key, i.unit, i.unit_minutes, i.min_quantity, i.price_fen, i.description, i.pictures, i.status FROM services s JOIN items i ON i.id = s.item_id WHERE s.id = $1
+SELECT s.id, s.city_id, s.item_id, s.price_fen, s.featured, s.surcharges, s.status, i.id, i.category_id, i.name, i.name_key, i.unit, i.unit_minutes, i.min_quantity, i.price_fen, i.description, i.pictures, i.status, i.crew_size, i.call_out FROM services s JOIN items i ON i.id = s.item_id WHERE s.id = $1
 `
 
 type getServiceRow struct {
@@ -119,6 +123,8 @@ func (q *Queries) getService(ctx context.Context, argID id.Service) (getServiceR
 		&i.Item.Description,
 		&i.Item.Pictures,
 		&i.Item.Status,
+		&i.Item.CrewSize,
+		&i.Item.CallOut,
 	)
 	return i, err
 }
@@ -148,7 +154,7 @@ func (q *Queries) insertService(ctx context.Context, arg insertServiceParams) er
 
 const listListings = `-- name: listListings :many
 SELECT s.id, s.city_id, s.item_id, i.category_id, i.name, i.description, i.unit, i.unit_minutes, i.min_quantity,
-       i.pictures, s.price_fen, s.featured, s.surcharges
+       i.pictures, s.price_fen, s.featured, s.surcharges, i.crew_size, i.call_out
 FROM services s JOIN items i ON i.id = s.item_id JOIN cities c ON c.id = s.city_id
 WHERE s.city_id = $1 AND s.status = 'enabled' AND c.status = 'enabled'
 ORDER BY s.id
@@ -168,6 +174,8 @@ type listListingsRow struct {
 	PriceFen    money.Fen
 	Featured    bool
 	Surcharges  Surcharges
+	CrewSize    int64
+	CallOut     bool
 }
 
 func (q *Queries) listListings(ctx context.Context, cityID id.City) ([]listListingsRow, error) {
@@ -193,6 +201,8 @@ func (q *Queries) listListings(ctx context.Context, cityID id.City) ([]listListi
 			&i.PriceFen,
 			&i.Featured,
 			&i.Surcharges,
+			&i.CrewSize,
+			&i.CallOut,
 		); err != nil {
 			return nil, err
 		}
@@ -208,7 +218,7 @@ func (q *Queries) listListings(ctx context.Context, cityID id.City) ([]listListi
 }
 
 const listServices = `-- name: listServices :many
-SELECT s.id, s.city_id, s.item_id, s.price_fen, s.featured, s.surcharges, s.status, i.id, i.category_id, i.name, i.name_key, i.unit, i.unit_minutes, i.min_quantity, i.price_fen, i.description, i.pictures, i.status FROM services s JOIN items i ON i.id = s.item_id
+SELECT s.id, s.city_id, s.item_id, s.price_fen, s.featured, s.surcharges, s.status, i.id, i.category_id, i.name, i.name_key, i.unit, i.unit_minutes, i.min_quantity, i.price_fen, i.description, i.pictures, i.status, i.crew_size, i.call_out FROM services s JOIN items i ON i.id = s.item_id
 WHERE s.city_id = $1 ORDER BY i.category_id, s.id
 `
 
@@ -245,6 +255,8 @@ func (q *Queries) listServices(ctx context.Context, cityID id.City) ([]listServi
 			&i.Item.Description,
 			&i.Item.Pictures,
 			&i.Item.Status,
+			&i.Item.CrewSize,
+			&i.Item.CallOut,
 		); err != nil {
 			return nil, err
 		}

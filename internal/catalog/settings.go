@@ -91,6 +91,14 @@ type Settings struct {
 	FreezeAfterPenalties int           `json:"freeze_after_penalties" doc:"This many penalties within 24 hours bring a penalty freeze; 0 is never."`
 	FreezeMinutes        clock.Minutes `json:"freeze_minutes" doc:"How long that freeze lasts."`
 	ManualAlarmPercent   int           `json:"manual_alarm_percent" doc:"The share of orders assigned by hand at which the desk is warned."`
+	BeyondCapacity       bool          `json:"beyond_capacity" doc:"Accept bookings whether or not anyone is free, and hold nobody's time for them."`
+	CutOffMinutes        clock.Minutes `json:"cut_off_minutes" doc:"Until this long before the start, a customer may reschedule and a provider may give a job back."`
+	FreeGiveBacks        int           `json:"free_give_backs" doc:"How many jobs a provider may give back in 30 days before each is a penalty."`
+	NobodyHomeMinutes    clock.Minutes `json:"nobody_home_minutes" doc:"How long past the start a provider waits before reporting that nobody is home."`
+	NobodyHomeFen        money.Fen     `json:"nobody_home_fen" doc:"What the customer then pays."`
+	PartsSharePercent    int           `json:"parts_share_percent" doc:"The provider's part of the price of parts supplied on site, rounded down."`
+	FirstReminderMinutes clock.Minutes `json:"first_reminder_minutes" doc:"How long before a visit its customer and provider are reminded; 0 is never."`
+	LastReminderMinutes  clock.Minutes `json:"last_reminder_minutes" doc:"The same, for a second reminder."`
 }
 
 // DefaultSettings are those of a new city.
@@ -104,6 +112,8 @@ func DefaultSettings() Settings {
 		InstantMinutes: 120, AudienceSize: 1000, HallAfterMinutes: 5,
 		HallBonusFen: 5 * money.Yuan, SurgeStepFen: 5 * money.Yuan, BonusCapFen: 20 * money.Yuan,
 		OfferSeconds: 60, PositionMinutes: 15, UrgentMinutes: 30, FreezeAfterPenalties: 5, FreezeMinutes: 120, ManualAlarmPercent: 20,
+		CutOffMinutes: 120, FreeGiveBacks: 2, NobodyHomeMinutes: 15, NobodyHomeFen: 30 * money.Yuan, PartsSharePercent: 100,
+		FirstReminderMinutes: fit.DayMinutes, LastReminderMinutes: 60,
 	}
 }
 
@@ -144,6 +154,13 @@ func (s Settings) Check() error {
 		fault.CheckRange("freeze_after_penalties", s.FreezeAfterPenalties, 0, 1000),
 		fault.CheckRange("freeze_minutes", s.FreezeMinutes, 1, 30*fit.DayMinutes),
 		fault.CheckRange("manual_alarm_percent", s.ManualAlarmPercent, 1, 100),
+		fault.CheckRange("cut_off_minutes", s.CutOffMinutes, 0, 7*fit.DayMinutes),
+		fault.CheckRange("free_give_backs", s.FreeGiveBacks, 0, 1000),
+		fault.CheckRange("nobody_home_minutes", s.NobodyHomeMinutes, 0, 240),
+		fault.CheckRange("nobody_home_fen", int64(s.NobodyHomeFen), 0, int64(MaxPrice)),
+		fault.CheckRange("parts_share_percent", s.PartsSharePercent, 0, 100),
+		fault.CheckRange("first_reminder_minutes", s.FirstReminderMinutes, 0, 7*fit.DayMinutes),
+		fault.CheckRange("last_reminder_minutes", s.LastReminderMinutes, 0, 7*fit.DayMinutes),
 	)
 }
 
@@ -166,6 +183,8 @@ func (s Settings) Value() (driver.Value, error) { return db.JSONValue(s) }
 // Scan reads stored settings over the defaults.
 func (s *Settings) Scan(src any) error {
 	*s = DefaultSettings()
+	// A city that was stored without this setting has been taking every booking.
+	s.BeyondCapacity = true
 	return db.ScanJSON(src, s)
 }
 

@@ -99,6 +99,9 @@ func (s *Service) Reject(ctx context.Context, who actor.Actor, wanted id.Offer, 
 			return err
 		}
 		t.decline(who.Provider)
+		if err := t.holdAgain(ctx); err != nil {
+			return err
+		}
 		return t.save(ctx)
 	})
 	return err
@@ -120,7 +123,7 @@ func (s *Service) onOffer(ctx context.Context, who actor.Actor, wanted id.Offer,
 	if err != nil {
 		return order.State{}, err
 	}
-	return s.onOrder(ctx, who, offer.OrderID, func(t *turn) error {
+	return s.onDiary(ctx, who, offer.OrderID, func(t *turn) error {
 		offer, err := read(t.tx)
 		if err != nil {
 			return err

@@ -43,7 +43,7 @@ func (s *Service) attempt(ctx context.Context, wanted id.Order, ahead *outlook) 
 		if err := b.refreshProviders(ctx); err != nil {
 			return err
 		}
-		c, wait := choosing{b, city, t, s.db.Now(), s.seed, refused}.choose(ahead)
+		c, wait := choosing{b, city, t, s.db.Now(), s.seed, refused}.chooseAroundHolds(ahead)
 		switch {
 		case wait:
 			return s.postpone(ctx, wanted, retryWhenAllAsked)
@@ -86,9 +86,15 @@ func (s *Service) fail(ctx context.Context, city catalog.City, wanted id.Order, 
 			return err
 		}
 		t.wait.AttemptAt = tx.Now.Add(city.Settings.RetryMinutes.Duration())
-		if trail.Searches[len(trail.Searches)-1].Dropped[fit.HoldsOffer] > 0 {
+		switch {
+		case trail.Searches[len(trail.Searches)-1].Dropped[fit.HoldsOffer] > 0:
 			t.wait.AttemptAt = tx.Now.Add(retryWhenAllAsked)
-		} else if err := t.escalate(ctx); err != nil {
+		case t.wait.Asked.Hurry:
+			err = t.stopHurrying(ctx)
+		default:
+			err = t.escalate(ctx)
+		}
+		if err != nil {
 			return err
 		}
 		return t.save(ctx)

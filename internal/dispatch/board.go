@@ -49,6 +49,10 @@ type board struct {
 	posting sync.Mutex
 	hall    atomic.Pointer[wall]
 
+	holds holdIndex
+	// mending is held, without mu, by whoever is putting holds right.
+	mending sync.Mutex
+
 	// Each announcement gets the next mark. A read clears only the mark that it saw.
 	lastMark       mark
 	staleProviders map[id.Provider]mark
@@ -62,7 +66,7 @@ type mark int64
 
 func newBoard(database *db.DB, city id.City) *board {
 	return &board{
-		db: database, city: city, lastMark: 1, staleCity: 1, seats: map[id.Provider]seat{},
+		db: database, city: city, lastMark: 1, staleCity: 1, seats: map[id.Provider]seat{}, holds: newHoldIndex(nil, nil),
 		staleProviders: map[id.Provider]mark{}, staleOrders: map[id.Order]mark{},
 	}
 }
@@ -118,6 +122,7 @@ func (b *board) loadCity(ctx context.Context) error {
 	for _, row := range rows {
 		open[row.ID] = getTicketRow(row).ticket(b.city)
 	}
+	holds := newHoldIndex(providers, open)
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -131,7 +136,7 @@ func (b *board) loadCity(ctx context.Context) error {
 		}
 	}
 	b.orderChanges.Add(1)
-	b.providers, b.places, b.open, b.gone = providers, places, open, map[id.Order]*ticket{}
+	b.providers, b.places, b.open, b.gone, b.holds = providers, places, open, map[id.Order]*ticket{}, holds
 	b.staleProviders, b.staleOrders = marksAfter(b.staleProviders, seen), marksAfter(b.staleOrders, seen)
 	if b.staleCity <= seen {
 		b.staleCity = 0
@@ -171,6 +176,7 @@ func (b *board) provider(ctx context.Context, wanted id.Provider) (*fit.Provider
 		b.providers[wanted] = p
 		b.places.Add(p)
 		b.reseat(wanted)
+		b.holds.replaceProvider(known, p)
 	}
 	return p, nil
 }
@@ -233,6 +239,7 @@ func (b *board) loadTicket(ctx context.Context, wanted id.Order, known *ticket, 
 			b.orderChanges.Add(1)
 		}
 		b.ticketChanges++
+		b.holds.replaceTicket(t)
 		delete(b.open, wanted)
 		delete(b.gone, wanted)
 		if t.open() {

@@ -13,6 +13,7 @@ import (
 	"shangmen/internal/base/money"
 	"shangmen/internal/catalog"
 	"shangmen/internal/engine/fit"
+	"shangmen/internal/engine/hold"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/gate"
 	"shangmen/internal/notify"
@@ -23,7 +24,11 @@ import (
 // claim is a decision to give or offer an order to a provider, not yet checked against rows.
 type claim struct {
 	provider id.Provider
-	via      order.Via
+	// crew, for a job shared among workers, has them all with the provider first. Without pay they share equally.
+	crew []order.Share
+	// proportional takes the crew's pay as proportions, whatever it adds up to.
+	proportional bool
+	via          order.Via
 	// reach limits the trip to the job.
 	reach geo.Km
 	// start, if set, is the one that a plan needs.
@@ -79,7 +84,7 @@ func (s *Service) commit(
 			}
 		}
 		t, err := begin(ctx, tx, city, who, decided.work.ID)
-		if err == nil {
+		if t.board = b; err == nil {
 			err = t.stillOpen(c.provider)
 		}
 		switch {
@@ -116,47 +121,55 @@ func (t *turn) stillOpen(to id.Provider) error {
 	}
 }
 
-// match is a claim that has passed every check, under its provider's lock.
+// match is a claim that has passed every check, under the locks of all whom it touches.
 type match struct {
-	locked   provider.Locked
+	*sitting
 	provider *fit.Provider
 	rules    fit.Rules
-	verdict  fit.Verdict
+	plan     hold.Plan
 	trail    Trail
 }
 
-type locker func(context.Context, *db.Tx, provider.Ref) (provider.Locked, error)
-
-// check trusts nothing that was decided outside the transaction. The provider may set out at setsOut.
+// check trusts nothing that was decided outside the transaction, and writes nothing. The
+// provider may set out at setsOut.
 func (t *turn) check(ctx context.Context, c claim, lock locker, setsOut clock.Instant) (m match, err error) {
-	m.locked, err = lock(ctx, t.tx, provider.Ref{City: t.CityID, ID: c.provider})
+	people, work := c.people(), t.work()
+	m = match{sitting: t.sit(), rules: t.rulesFor(c.via), trail: c.trail}
+	err = m.lock(ctx, lock, people...)
 	if db.IsLockTimeout(err) {
 		return m, unfit{err, Locked}
+	}
+	if err == nil && len(c.crew) > 0 {
+		work, err = work.OneOfCrew(), m.checkCrew(people, t.CrewSize)
 	}
 	if err != nil {
 		return m, err
 	}
-	if m.provider, err = provider.Load(ctx, t.tx, m.locked.Ref, t.tx.Now); err != nil {
-		return m, err
-	}
-	m.rules, m.trail = t.rulesFor(c.via), c.trail
-	work := t.work()
 	if start := cmp.Or(c.accepting.StartAt, c.start); start != 0 {
 		work = work.At(start)
 	}
-	if c.override {
-		m.verdict, m.trail.Overridden = m.rules.Need(work).Override(m.provider, setsOut)
-	} else {
-		m.verdict = m.rules.Need(work).Check(m.provider, setsOut, c.reach)
+	setAside := map[id.Provider][]fit.Reason{}
+	ask := func(need *fit.Need, p *fit.Provider) (verdict fit.Verdict) {
+		if c.override {
+			verdict, setAside[p.ID] = need.Override(p, setsOut)
+			return verdict
+		}
+		if verdict = need.Check(p, setsOut, c.reach); verdict.Reason == fit.Fits && c.via == order.ViaAuto && c.accepting.ID == 0 && !c.trail.Wanted {
+			verdict.Reason = t.wait.Asked.passesOver(p, t.wait.BonusFen)
+		}
+		return verdict
 	}
-	if m.verdict.Reason == fit.Fits && c.via == order.ViaAuto && c.accepting.ID == 0 {
-		m.verdict.Reason = t.wait.Asked.passesOver(m.provider, t.wait.BonusFen)
+	if m.plan, err = m.decide(ctx, func() hold.Plan { return m.Admit(m.rules.Need(work), people, ask) }); err != nil {
+		return m, err
 	}
-	if m.verdict.Reason != fit.Fits {
-		return m, refuse(m.verdict, m.rules, m.provider)
+	if !m.plan.Possible() {
+		return m, c.blame(m.plan.Unfit, refuse(m.plan.Verdict, m.rules, m.Provider(m.plan.Unfit)))
 	}
-	if len(m.trail.Shortlist) == 0 {
-		m.trail.Shortlist = []Candidate{candidateOf(t.city, m.provider, m.verdict, t.tx.Now)}
+	for _, p := range people {
+		m.trail.Overridden = append(m.trail.Overridden, setAside[p]...)
+	}
+	if m.provider = m.Provider(c.provider); len(m.trail.Shortlist) == 0 {
+		m.trail.Shortlist = []Candidate{candidateOf(t.city, m.provider, m.plan.Verdict, t.tx.Now)}
 		m.trail.Shortlist[0].AlsoPlanned = c.alsoPlanned
 	}
 	return m, nil
@@ -173,23 +186,37 @@ func shareOf(city catalog.City, o order.Order) money.Fen {
 	return o.TotalFen.Percent(city.Settings.ProviderSharePercent)
 }
 
-// give is the one way that an order gets a job.
+// bonusFor leaves out the allowance of a redo or return visit, for the provider whose work it follows.
+func (t *turn) bonusFor(p id.Provider) money.Fen {
+	if p == t.WantedID {
+		return t.wait.BonusFen - t.AllowanceFen
+	}
+	return t.wait.BonusFen
+}
+
+// give is the one way that an order gets a job. If it refuses, it has changed nothing of the order.
 func (t *turn) give(ctx context.Context, c claim) error {
 	m, err := t.check(ctx, c, provider.LockForJob, t.tx.Now)
 	if err != nil {
 		return err
 	}
-	share := shareOf(t.city, t.Order)
+	share, bonus := shareOf(t.city, t.Order), t.bonusFor(c.provider)
 	if c.accepting.ID != 0 {
 		share = c.accepting.PayFen - c.accepting.BonusFen
 		if _, err := t.endOffer(ctx, Accepted, ""); err != nil {
 			return err
 		}
 	}
+	if t.Shares, err = c.split(share + bonus); err != nil {
+		return err
+	}
 	t.Job = order.Job{
-		CityID: t.CityID, ID: id.Next[id.Job](t.tx.IDs), OrderID: t.ID, ProviderID: c.provider, Via: c.via,
-		StartAt: m.verdict.Start, EndAt: m.verdict.Start.Add(t.Minutes.Duration()), PayFen: share + t.wait.BonusFen, BonusFen: t.wait.BonusFen,
-		Cap: int64(m.rules.CapFor(m.provider)), SpeedKmh: m.rules.Speed, ClaimedVersion: m.locked.Version, ClaimedAt: t.tx.Now,
+		CityID: t.CityID, ID: id.Next[id.Job](t.tx.IDs), OrderID: t.ID, ProviderID: c.provider, Via: c.via, Regular: t.SeriesID != 0,
+		StartAt: m.plan.Start, EndAt: m.plan.Entry.End, PayFen: share + bonus, BonusFen: bonus,
+		SpeedKmh: m.rules.Speed, ClaimedVersion: m.locked[c.provider].Version, ClaimedAt: t.tx.Now,
+	}
+	if !t.Job.Regular {
+		t.Job.Cap = int64(m.rules.CapFor(m.provider))
 	}
 	if err := t.assign(ctx, c, m); err != nil {
 		return err
@@ -208,7 +235,7 @@ func (t *turn) assign(ctx context.Context, c claim, m match) (err error) {
 	}
 	t.State, err = order.Apply(ctx, t.tx, t.State, change)
 	if err == nil && !m.provider.Agency {
-		err = order.SetCrew(ctx, t.tx, t.Job, 0)
+		err = t.SetWorkers(ctx, t.tx)
 	}
 	if err == nil {
 		err = Tell(ctx, t.tx, t.who, t.State, notify.Assigned, t.Standing(t.Job.PayFen))
@@ -216,7 +243,7 @@ func (t *turn) assign(ctx context.Context, c claim, m match) (err error) {
 	if err != nil {
 		return err
 	}
-	return m.locked.Book(ctx, t.tx, t.Job.ID, fit.Entry{Kind: fit.JobEntry, Order: t.ID, Start: t.Job.StartAt, End: t.Job.EndAt, Place: t.Place()})
+	return m.carryOut(ctx, m.plan, t.Job.ID)
 }
 
 // orHeld answers a provider who asks again for a job that they have with that job.

@@ -47,7 +47,7 @@ func Penalise(ctx context.Context, tx *db.Tx, city catalog.City, s order.State, 
 	if err := locked.Suspend(ctx, tx, tx.Now.Add(city.Settings.FreezeMinutes.Duration())); err != nil {
 		return err
 	}
-	s.Job.ProviderID = p
+	s.Job.ProviderID, s.Shares = p, nil
 	return Tell(ctx, tx, actor.Platform, s, notify.Suspended, 0)
 }
 

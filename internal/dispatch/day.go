@@ -21,7 +21,7 @@ import (
 const (
 	// MostUnassigned is how many waiting orders a day lists.
 	MostUnassigned = 100
-	// longestJob is how long before a day a job can start and still run into it.
+	// longestJob is how far past its day a job can run.
 	longestJob         = 24 * time.Hour
 	maxDayKeywordChars = 50
 )
@@ -35,7 +35,7 @@ type DayQuery struct {
 	Day string
 	// Keyword is part of a name, phone or external id.
 	Keyword string
-	// WithIdle adds providers who have no job that day.
+	// WithIdle adds providers who have neither a job nor time off that day.
 	WithIdle bool
 	// only, unless empty, lists who may be shown.
 	only []id.Provider
@@ -59,6 +59,8 @@ type Itinerary struct {
 	Agency   bool
 	Home     geo.Point
 	Jobs     []Call
+	// Kept is the time that is held for orders still waiting, or taken off.
+	Kept []fit.Entry
 }
 
 // Call is an order's place in a day. A waiting order's runs from its earliest start to its latest end.
@@ -109,10 +111,10 @@ func dayNamed(date string, otherwise clock.Instant, city catalog.City) (from, un
 }
 
 func (d *Day) loadItineraries(ctx context.Context, q *Queries, city id.City, query DayQuery, window paging.Window) error {
-	eve, since, until := int64(d.From.Add(-longestJob)), int64(d.From), int64(d.Until)
+	since, until := int64(d.From), int64(d.Until)
 	people, err := q.listDayProviders(ctx, listDayProvidersParams{
 		CityID: city, AfterID: window.ID, Pattern: db.Containing(query.Keyword), WithIdle: query.WithIdle, Among: db.List(query.only),
-		Eve: eve, Since: since, Until: until, Most: window.Fetch(),
+		Since: since, Until: until, Most: window.Fetch(),
 	})
 	if err != nil {
 		return err
@@ -127,9 +129,17 @@ func (d *Day) loadItineraries(ctx context.Context, q *Queries, city id.City, que
 	for i := range d.Items {
 		listed[i], byProvider[d.Items[i].Provider] = d.Items[i].Provider, &d.Items[i]
 	}
-	jobs, err := q.listDayJobs(ctx, listDayJobsParams{CityID: city, Providers: db.List(listed), Eve: eve, Since: since, Until: until})
+	jobs, err := q.listDayJobs(ctx, listDayJobsParams{CityID: city, Providers: db.List(listed), Since: since, Until: until, Morrow: int64(d.Until.Add(longestJob))})
+	if err != nil {
+		return err
+	}
 	for _, job := range jobs {
 		byProvider[job.ProviderID].add(job)
+	}
+	gaps, err := q.listDayGaps(ctx, listDayGapsParams{CityID: city, Providers: db.List(listed), Since: since, Until: until})
+	for _, gap := range gaps {
+		i := byProvider[gap.ProviderID]
+		i.Kept = append(i.Kept, fit.Entry{Kind: fit.EntryKind(gap.Kind), Order: gap.OrderID, Start: gap.StartAt, End: gap.EndAt})
 	}
 	return err
 }

@@ -12,22 +12,77 @@ import (
 	"shangmen/internal/order"
 )
 
+const listDayGaps = `-- name: listDayGaps :many
+SELECT provider_id, kind, order_id, start_at, end_at FROM calendar
+WHERE city_id = $1 AND provider_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($2 AS TEXT)))
+  AND end_at > CAST($3 AS BIGINT) AND start_at < CAST($4 AS BIGINT)
+  AND (kind = 'hold' OR (kind = 'leave' AND hands = 0))
+ORDER BY provider_id, start_at, id
+`
+
+type listDayGapsParams struct {
+	CityID    id.City
+	Providers string
+	Since     int64
+	Until     int64
+}
+
+type listDayGapsRow struct {
+	ProviderID id.Provider
+	Kind       string
+	OrderID    id.Order
+	StartAt    clock.Instant
+	EndAt      clock.Instant
+}
+
+func (q *Queries) listDayGaps(ctx context.Context, arg listDayGapsParams) ([]listDayGapsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listDayGaps,
+		arg.CityID,
+		arg.Providers,
+		arg.Since,
+		arg.Until,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listDayGapsRow
+	for rows.Next() {
+		var i listDayGapsRow
+		if err := rows.Scan(
+			&i.ProviderID,
+			&i.Kind,
+			&i.OrderID,
+			&i.StartAt,
+			&i.EndAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listDayJobs = `-- name: listDayJobs :many
-SELECT j.provider_id, j.start_at, j.end_at, j.speed_kmh, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat
-FROM jobs j JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE j.city_id = $1 AND j.status <> 'cancelled'
-  AND j.provider_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($2 AS TEXT)))
-  AND j.start_at >= CAST($3 AS BIGINT) AND j.start_at < CAST($4 AS BIGINT)
-  AND j.end_at > CAST($5 AS BIGINT)
-ORDER BY j.provider_id, j.start_at, j.id
+SELECT c.provider_id, j.start_at, j.end_at, j.speed_kmh, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat
+FROM calendar c JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
+WHERE c.city_id = $1 AND c.provider_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($2 AS TEXT)))
+  AND c.end_at > CAST($3 AS BIGINT) AND c.end_at < CAST($4 AS BIGINT) AND c.start_at < CAST($5 AS BIGINT)
+ORDER BY c.provider_id, j.start_at, j.id
 `
 
 type listDayJobsParams struct {
 	CityID    id.City
 	Providers string
-	Eve       int64
-	Until     int64
 	Since     int64
+	Morrow    int64
+	Until     int64
 }
 
 type listDayJobsRow struct {
@@ -48,9 +103,9 @@ func (q *Queries) listDayJobs(ctx context.Context, arg listDayJobsParams) ([]lis
 	rows, err := q.db.QueryContext(ctx, listDayJobs,
 		arg.CityID,
 		arg.Providers,
-		arg.Eve,
-		arg.Until,
 		arg.Since,
+		arg.Morrow,
+		arg.Until,
 	)
 	if err != nil {
 		return nil, err
@@ -92,11 +147,10 @@ WHERE p.city_id = $1 AND p.id > CAST($2 AS BIGINT)
   AND (CAST($3 AS TEXT) = '[]' OR p.id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($3 AS TEXT))))
   AND lower(a.name || ' ' || a.phone || ' ' || p.external_id) LIKE lower(CAST($4 AS TEXT)) ESCAPE '!'
   AND ((CAST($5 AS BOOLEAN) AND p.has_area) OR EXISTS (
-      SELECT 1 FROM jobs j
-      WHERE j.city_id = p.city_id AND j.provider_id = p.id AND j.status <> 'cancelled'
-        AND j.start_at >= CAST($6 AS BIGINT) AND j.start_at < CAST($7 AS BIGINT)
-        AND j.end_at > CAST($8 AS BIGINT)))
-ORDER BY p.id LIMIT CAST($9 AS BIGINT)
+      SELECT 1 FROM calendar c
+      WHERE c.city_id = p.city_id AND c.provider_id = p.id AND c.kind <> 'hold'
+        AND c.end_at > CAST($6 AS BIGINT) AND c.start_at < CAST($7 AS BIGINT)))
+ORDER BY p.id LIMIT CAST($8 AS BIGINT)
 `
 
 type listDayProvidersParams struct {
@@ -105,9 +159,8 @@ type listDayProvidersParams struct {
 	Among    string
 	Pattern  string
 	WithIdle bool
-	Eve      int64
-	Until    int64
 	Since    int64
+	Until    int64
 	Most     int64
 }
 
@@ -126,9 +179,8 @@ func (q *Queries) listDayProviders(ctx context.Context, arg listDayProvidersPara
 		arg.Among,
 		arg.Pattern,
 		arg.WithIdle,
-		arg.Eve,
-		arg.Until,
 		arg.Since,
+		arg.Until,
 		arg.Most,
 	)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"shangmen/internal/base/actor"
@@ -21,8 +22,6 @@ import (
 const (
 	// MaxMoves is the most that one bulk action may hold.
 	MaxMoves = 200
-	// breathingRoom keeps an order whose job is taken back from being closed under the dispatcher's hands.
-	breathingRoom = time.Hour
 	// longestHold is how far past its latest start an order can be held open.
 	longestHold = 24 * time.Hour
 )
@@ -80,6 +79,9 @@ type Move struct {
 	Action   Action
 	Order    id.Order
 	Provider id.Provider
+	// Crew, for an order that takes several people, names the firm's workers in place of Provider, the
+	// lead first. Their pay adds up to the job's, or is all left out for equal parts. It cannot be offered.
+	Crew []order.Share
 	// From, if set, is who the dispatcher believes to have the job. Anyone else keeps it.
 	From id.Provider
 	// Override sets the provider's preferences aside: see fit.Need.Override.
@@ -90,23 +92,29 @@ type Move struct {
 }
 
 func (m Move) claim() claim {
-	return claim{provider: m.Provider, via: order.ViaDesk, reach: fit.AnyDistance, override: m.Override, note: m.Reason}
+	return claim{provider: m.Provider, crew: m.Crew, via: order.ViaDesk, reach: fit.AnyDistance, override: m.Override, note: m.Reason}
 }
 
 // Act carries out a dispatcher's move. Assigning an order again to its provider changes nothing.
 func (s *Service) Act(ctx context.Context, who actor.Actor, m Move) (order.State, error) {
+	if len(m.Crew) > 0 {
+		m.Action, m.Provider = cmp.Or(m.Action, DoAssign), m.Crew[0].Provider
+	}
 	m.Action = cmp.Or(m.Action, DoOffer)
 	err := cmp.Or(
 		who.RequireStaffIn(id.CityOf(m.Order), actor.Dispatcher),
 		fault.CheckChoice("action", m.Action, Actions...), fault.RequireText("reason", m.Reason, order.MaxNoteChars),
 	)
+	if len(m.Crew) > 0 {
+		err = cmp.Or(err, fault.CheckChoice("action", m.Action, DoAssign, DoReassign), fault.CheckRange("crew", len(m.Crew), 2, catalog.MaxCrew))
+	}
 	if err == nil && m.Action.NamesProvider() && m.Provider == 0 {
 		err = fault.ErrRequired.On("provider_id")
 	}
 	if err != nil {
 		return order.State{}, err
 	}
-	state, err := s.onOrder(ctx, who, m.Order, func(t *turn) error {
+	state, err := s.onDiary(ctx, who, m.Order, func(t *turn) error {
 		action := actions[m.Action]
 		if err := action.do(t, ctx, m); err != nil {
 			return fault.NotFoundAt("provider_id", err)
@@ -152,24 +160,26 @@ func (t *turn) offerByHand(ctx context.Context, m Move) error {
 }
 
 func (t *turn) assignByHand(ctx context.Context, m Move) error {
-	if err := t.stillOpen(m.Provider); err != nil {
+	if err := t.stillOpen(m.Provider); errors.Is(err, errHeld) && !t.hasCrew(m.Crew) {
+		return ErrTaken
+	} else if err != nil {
 		return err
 	}
 	return t.give(ctx, m.claim())
 }
 
 func (t *turn) reassign(ctx context.Context, m Move) error {
-	if errors.Is(t.stillOpen(m.Provider), errHeld) {
+	if errors.Is(t.stillOpen(m.Provider), errHeld) && t.hasCrew(m.Crew) {
 		return errHeld
 	}
 	if err := t.Allow(order.GiveBack); err != nil {
 		return err
 	}
 	// Two jobs that change hands in opposite directions must take their locks in one order.
-	if _, err := provider.Lock(ctx, t.tx, provider.Ref{City: t.CityID, ID: min(m.Provider, t.Job.ProviderID)}); err != nil {
+	if _, err := provider.Lock(ctx, t.tx, provider.Ref{City: t.CityID, ID: slices.Min(append(m.claim().people(), t.Providers()...))}); err != nil {
 		return err
 	}
-	if err := t.takeBack(ctx, m); err != nil {
+	if err := t.takeFrom(ctx, m); err != nil {
 		return err
 	}
 	c := m.claim()
@@ -181,7 +191,7 @@ func (t *turn) withdraw(ctx context.Context, m Move) error {
 	var err error
 	switch {
 	case !t.waiting():
-		err = t.takeBack(ctx, m)
+		err = t.takeFrom(ctx, m)
 	case m.From != 0:
 		err = ErrOtherHolder
 	default:
@@ -193,51 +203,32 @@ func (t *turn) withdraw(ctx context.Context, m Move) error {
 		return err
 	}
 	t.park(PulledBack)
+	if err := t.holdAgain(ctx); err != nil {
+		return err
+	}
 	return t.save(ctx)
 }
 
-// takeBack cancels a job that has not started, and leaves its order waiting.
-func (t *turn) takeBack(ctx context.Context, m Move) error {
+// takeFrom is takeBack on a dispatcher's word.
+func (t *turn) takeFrom(ctx context.Context, m Move) error {
 	if err := t.Allow(order.GiveBack); err != nil {
 		return err
 	}
-	job := t.Job
-	if m.From != 0 && m.From != job.ProviderID {
+	if m.From != 0 && m.From != t.Job.ProviderID {
 		return ErrOtherHolder
 	}
-	locked, err := provider.Lock(ctx, t.tx, provider.Ref{City: t.CityID, ID: job.ProviderID})
-	if err == nil {
-		err = locked.Unbook(ctx, t.tx, job.ID, job.EndAt)
-	}
-	if err == nil {
-		err = t.tell(ctx, notify.TakenBack)
-	}
-	if err == nil && job.Late(t.tx.Now) {
-		err = Penalise(ctx, t.tx, t.city, t.State, job.ProviderID, provider.LateStart)
+	had := t.State
+	err := t.takeBack(ctx, order.ByStaff, m.Reason)
+	if err == nil && had.Job.Late(t.tx.Now) {
+		err = Penalise(ctx, t.tx, t.city, had, had.Job.ProviderID, provider.LateStart)
 	}
 	if err != nil {
 		return err
 	}
-	t.Job.EndedVersion, t.OpenUntilAt = locked.Version, reopenedUntil(t.Order, t.tx.Now)
-	if t.State, err = order.Apply(ctx, t.tx, t.State, order.Change{Action: order.GiveBack, Who: t.who, Cause: order.ByStaff, Note: m.Reason}); err != nil {
-		return err
-	}
-	if _, err := t.route(ctx); err != nil {
-		return err
-	}
-	t.wait.BonusFen = job.BonusFen
-	if t.wait.Asked.Declined, err = New(t.tx).listDecliners(ctx, listDeclinersParams{CityID: t.CityID, OrderID: t.ID}); err != nil {
-		return err
-	}
-	return t.step(ctx, Pulled, m.Reason, StepDetail{From: job.ProviderID})
-}
-
-// reopenedUntil is how long an order stays open if its job is taken back now.
-func reopenedUntil(o order.Order, now clock.Instant) clock.Instant {
-	if until := now.Add(breathingRoom); until > o.LatestAt {
-		return max(o.OpenUntilAt, until)
-	}
-	return o.OpenUntilAt
+	// Those of a crew who stay on have not had it taken from them.
+	staying := slices.DeleteFunc(m.claim().people(), func(p id.Provider) bool { return !slices.Contains(had.Providers(), p) })
+	t.wait.Asked.Declined = slices.DeleteFunc(t.wait.Asked.Declined, func(p id.Provider) bool { return slices.Contains(staying, p) })
+	return t.tellOfLoss(ctx, had, notify.TakenBack, staying)
 }
 
 func (t *turn) hold(ctx context.Context, m Move) (err error) {

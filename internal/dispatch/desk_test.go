@@ -2,6 +2,7 @@ package dispatch_test
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -115,7 +116,7 @@ func TestReassigningIsAllOrNothing(t *testing.T) {
 		w.Refused(dispatch.ErrTaken)(act(w, dispatch.DoAssign, o, free))
 		w.Refused(dispatch.ErrClash)(act(w, dispatch.DoReassign, o, busy))
 		w.Refused(dispatch.ErrOtherHolder)(act(w, dispatch.DoReassign, o, free, func(m *dispatch.Move) { m.From = busy.Provider }))
-		if w.Order(o) != before {
+		if !reflect.DeepEqual(w.Order(o), before) {
 			t.Errorf("refusals left the order as %+v", w.Order(o))
 		}
 		w.Done(act(w, dispatch.DoReassign, o, free))

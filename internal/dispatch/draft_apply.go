@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,7 +70,7 @@ func (s *Service) Apply(ctx context.Context, who actor.Actor, city id.City, date
 			return err
 		})
 	}
-	if err := applying.Wait(); err != nil {
+	if err := cmp.Or(applying.Wait(), s.applyPastHolds(ctx, who, draft.Lines, routes)); err != nil {
 		return Draft{}, err
 	}
 	_, err = s.writeDraft(ctx, day, func(tx *db.Tx, row *draftRow) error {
@@ -82,13 +83,30 @@ func (s *Service) Apply(ctx context.Context, who actor.Actor, city id.City, date
 	return draft, err
 }
 
+// applyPastHolds tries again the lines that were refused for a hold, since other lines may have taken it away.
+func (s *Service) applyPastHolds(ctx context.Context, who actor.Actor, lines []DraftLine, routes map[id.Provider][]*DraftLine) (err error) {
+	for progress := true; progress; {
+		progress = false
+		for i, line := range lines {
+			if line.Stale != fit.KeepsHold {
+				continue
+			}
+			if lines[i].Stale, err = s.applyLine(ctx, who, line, len(lines), len(routes[line.Provider])-1); err != nil {
+				return err
+			}
+			progress = progress || lines[i].Stale == ""
+		}
+	}
+	return nil
+}
+
 // Stale lists the lines that could not be applied.
 func (d Draft) Stale() []DraftLine {
 	return slices.DeleteFunc(slices.Clone(d.Lines), func(l DraftLine) bool { return l.Stale == "" })
 }
 
 func (s *Service) applyLine(ctx context.Context, who actor.Actor, line DraftLine, planned, others int) (stale fit.Reason, err error) {
-	_, err = s.onOrder(ctx, who, line.Order, func(t *turn) error {
+	_, err = s.onDiary(ctx, who, line.Order, func(t *turn) error {
 		if stale = t.overtook(line); stale != "" || !t.waiting() {
 			return nil
 		}

@@ -37,7 +37,7 @@ func newDrafting(now survey, day planningDay, earlier Draft) (*drafting, error) 
 		was[line.Order] = line
 	}
 	d.tickets = slices.DeleteFunc(d.tickets, func(t *ticket) bool {
-		return !t.desk.plannable() || t.work.Earliest >= day.until || t.work.LastStart() < day.from
+		return !t.desk.plannable() || t.work.Crew > 1 || t.work.Earliest >= day.until || t.work.LastStart() < day.from
 	})
 	for i, t := range d.tickets {
 		w, old := t.work, was[t.work.ID]

@@ -15,7 +15,7 @@ import (
 // DeskReason is why an order is on the desk.
 type DeskReason string
 
-// The engine goes on trying an order that is Exhausted or ShortOfTime. The others are the desk's alone.
+// The engine goes on trying an order that is Exhausted, ShortOfTime, Uncovered or NeedsCrew. The others are the desk's alone.
 const (
 	NotAtDesk   DeskReason = ""
 	ByRule      DeskReason = "manual"
@@ -24,10 +24,13 @@ const (
 	ShortOfTime DeskReason = "urgent"
 	PulledBack  DeskReason = "withdrawn"
 	HeldOpen    DeskReason = "held"
+	// Uncovered is for one that lost its provider, when no other could be found at once.
+	Uncovered DeskReason = "uncovered"
+	NeedsCrew DeskReason = "needs_crew"
 )
 
 // DeskReasons lists them.
-var DeskReasons = []DeskReason{ByRule, ForReview, Exhausted, ShortOfTime, PulledBack, HeldOpen}
+var DeskReasons = []DeskReason{ByRule, ForReview, Exhausted, ShortOfTime, PulledBack, HeldOpen, Uncovered, NeedsCrew}
 
 // Exclusive reports whether the order is kept from the hall and the engine.
 func (r DeskReason) Exclusive() bool {

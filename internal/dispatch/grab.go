@@ -69,11 +69,20 @@ func (s *Service) screen(ctx context.Context, b *board, city catalog.City, t *ti
 	if err != nil {
 		return err
 	}
-	if p.Holds(t.work.ID) {
+	if p.HasJob(t.work.ID) {
 		return errHeld
 	}
 	if verdict := t.need(city.Rules()).Check(p, s.db.Now(), fit.AnyDistance); verdict.Reason != fit.Fits {
 		return refuse(verdict, city.Rules(), p)
+	}
+	if len(p.Held) == 0 {
+		return nil
+	}
+	if err := b.refreshProviders(ctx); err != nil {
+		return err
+	}
+	if plan := (Diary{city, b}).admit(t.need(city.Rules()), p, s.db.Now()); !plan.Possible() {
+		return refuse(plan.Verdict, city.Rules(), p)
 	}
 	return nil
 }

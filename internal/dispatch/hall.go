@@ -34,6 +34,8 @@ type HallItem struct {
 	// Start is when this provider would begin, within the order's window.
 	Start, Earliest, Latest clock.Instant
 	Minutes                 clock.Minutes
+	// Crew is how many people it takes.
+	Crew int
 	// Pay includes Bonus.
 	Pay, Bonus money.Fen
 }
@@ -91,11 +93,14 @@ func (s *Service) Hall(ctx context.Context, who actor.Actor, query HallQuery) (H
 	if err != nil {
 		return Hall{}, err
 	}
-	f := feed{HallQuery: query, city: city, rules: city.Rules(), now: s.db.Now(), provider: p, seat: b.seatOf(p), plane: flatAround(p.Home)}
+	f := feed{HallQuery: query, city: city, board: b, rules: city.Rules(), now: s.db.Now(), provider: p, seat: b.seatOf(p), plane: flatAround(p.Home)}
 	if blocked := cmp.Or(p.Unready(f.now), f.rules.Blocks(p)); blocked != fit.Fits {
 		return Hall{Blocked: blocked}, nil
 	}
 	w, err := b.wall(ctx, city, f.now)
+	if err == nil && len(p.Held) > 0 {
+		err = b.refreshProviders(ctx)
+	}
 	if err != nil {
 		return Hall{}, err
 	}
@@ -107,6 +112,7 @@ func (s *Service) Hall(ctx context.Context, who actor.Actor, query HallQuery) (H
 type feed struct {
 	HallQuery
 	city     catalog.City
+	board    *board
 	rules    fit.Rules
 	now      clock.Instant
 	provider *fit.Provider
@@ -157,6 +163,9 @@ func (f *feed) shows(p *post) (start clock.Instant, shown bool) {
 		return 0, false
 	}
 	verdict := t.need(f.rules).Check(f.provider, f.now, fit.AnyDistance)
+	if verdict.Reason == fit.Fits && len(f.provider.Held) > 0 {
+		verdict = Diary{f.city, f.board}.admit(t.need(f.rules), f.provider, f.now).Verdict
+	}
 	if verdict.Reason != fit.Fits {
 		return 0, false
 	}
@@ -182,7 +191,7 @@ func (t *ticket) timing() routing.Timing {
 func (t *ticket) item(city catalog.City, tenths int64, start clock.Instant) HallItem {
 	return HallItem{
 		Order: t.work.ID, Service: t.service, ServiceName: t.serviceName, Area: t.area, Timing: t.timing(), Distance: geo.Km(tenths) / 10,
-		Start: start, Earliest: t.work.Earliest, Latest: t.work.Latest, Minutes: t.work.Minutes,
+		Start: start, Earliest: t.work.Earliest, Latest: t.work.Latest, Minutes: t.work.Minutes, Crew: t.work.Crew,
 		Pay: t.price.Standing(shareOf(city, t.price) + t.bonus), Bonus: t.price.Standing(t.bonus),
 	}
 }

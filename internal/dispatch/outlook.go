@@ -131,8 +131,8 @@ func (s survey) replan(ctx context.Context, earlier *outlook, due []id.Order, ef
 	var covered []*ticket
 	for _, t := range s.tickets {
 		switch was, _ := earlier.lineFor(t); {
-		// A customer who may be served late is owed the soonest start, not the tidiest.
-		case t.desk.Exclusive(), t.work.OpenUntil > t.work.Latest:
+		// A customer who may be served late is owed the soonest start, not the tidiest. The planner knows no crews.
+		case t.desk.Exclusive(), t.work.OpenUntil > t.work.Latest, t.work.Crew > 1, t.asked.Hurry:
 		case t.work.LastStart() >= from && t.work.Earliest < until:
 			covered = append(covered, t)
 			attempt := max(s.now, t.poolAt)

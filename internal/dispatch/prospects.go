@@ -58,7 +58,7 @@ func (s *Service) Prospects(ctx context.Context, who actor.Actor, wanted id.Orde
 	if err != nil {
 		return nil, err
 	}
-	need := city.Rules().Uncapped().Need(work)
+	need := deskNeed{city.Rules().Uncapped().Need(work), city.Rules().Uncapped().Need(work.OneOfCrew())}
 	var chosen []id.Provider
 	if keyword = strings.TrimSpace(keyword); keyword == "" {
 		chosen = s.bestProspects(b, city, need, now)
@@ -77,12 +77,22 @@ func (s *Service) Prospects(ctx context.Context, who actor.Actor, wanted id.Orde
 		if err != nil {
 			return nil, err
 		}
-		prospects[i] = weigh(city, t, need, p, now)
+		prospects[i] = Diary{city, b}.weigh(t, need.of(p), p, now)
 		if err := s.describe(ctx, city, &prospects[i], now); err != nil {
 			return nil, err
 		}
 	}
 	return prospects, nil
+}
+
+// deskNeed is an order as an agency would have it, and as a worker would, who may be one of a crew.
+type deskNeed struct{ whole, each *fit.Need }
+
+func (n deskNeed) of(p *fit.Provider) *fit.Need {
+	if p.Agency {
+		return n.whole
+	}
+	return n.each
 }
 
 // workForDesk is a waiting order, or an assigned one as it would be once taken back.
@@ -99,17 +109,21 @@ func (s *Service) workForDesk(ctx context.Context, t *ticket, now clock.Instant)
 	}
 	work = state.Work()
 	work.OpenUntil = reopenedUntil(state.Order, now)
+	if work.Blocked, err = blockedFrom(ctx, s.db.Reader(), state.Order); err != nil {
+		return work, err
+	}
 	work.Declined, err = New(s.db.Reader()).listDecliners(ctx, listDeclinersParams{CityID: state.CityID, OrderID: state.ID})
 	return work, err
 }
 
-func (s *Service) bestProspects(b *board, city catalog.City, need *fit.Need, now clock.Instant) (best []id.Provider) {
+func (s *Service) bestProspects(b *board, city catalog.City, needs deskNeed, now clock.Instant) (best []id.Provider) {
+	need := needs.whole
 	willing, unwilling := rank.ByScore.Shortlist(need.ID, s.seed, MostProspects), rank.ByScore.Shortlist(need.ID, s.seed, MostProspects)
 	b.mu.RLock()
 	defer b.mu.RUnlock()
 	for _, p := range b.providers {
-		verdict, setAside := need.Override(p, now)
-		if verdict.Reason != fit.Fits || p.Holds(need.ID) {
+		verdict, setAside := needs.of(p).Override(p, now)
+		if verdict.Reason != fit.Fits || p.HasJob(need.ID) {
 			continue
 		}
 		list := willing
@@ -126,12 +140,22 @@ func (s *Service) bestProspects(b *board, city catalog.City, need *fit.Need, now
 
 func widest(city catalog.City) geo.Km { return slices.Max(city.Settings.RadiusStepsKm) }
 
-func weigh(city catalog.City, t *ticket, need *fit.Need, p *fit.Provider, now clock.Instant) Prospect {
+func (d Diary) weigh(t *ticket, need *fit.Need, p *fit.Provider, now clock.Instant) Prospect {
+	city := d.city
 	prospect := Prospect{Agency: p.Agency, LiveJobs: p.LiveJobs, LeftOut: city.Rules().Need(need.Order).Check(p, now, widest(city)).Reason}
 	if prospect.LeftOut == fit.Fits {
 		prospect.LeftOut = t.asked.passesOver(p, t.bonus)
 	}
-	verdict, setAside := need.Override(p, now)
+	var setAside []fit.Reason
+	sheet := d.sheet(need.ID, now)
+	sheet.Know(p)
+	verdict := sheet.Admit(need, []id.Provider{p.ID}, func(need *fit.Need, p *fit.Provider) (verdict fit.Verdict) {
+		verdict, setAside = need.Override(p, now)
+		return verdict
+	}).Verdict
+	if verdict.Reason == fit.KeepsHold {
+		prospect.LeftOut = verdict.Reason
+	}
 	if verdict.Reason == fit.Fits {
 		prospect.Candidate, prospect.SetAside = candidateOf(city, p, verdict, now), setAside
 	} else {

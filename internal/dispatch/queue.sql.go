@@ -12,6 +12,23 @@ import (
 	"shangmen/internal/catalog"
 )
 
+const countGiveBacks = `-- name: countGiveBacks :one
+SELECT count(*) FROM give_backs WHERE city_id = $1 AND provider_id = $2 AND created_at > $3
+`
+
+type countGiveBacksParams struct {
+	CityID     id.City
+	ProviderID id.Provider
+	CreatedAt  clock.Instant
+}
+
+func (q *Queries) countGiveBacks(ctx context.Context, arg countGiveBacksParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countGiveBacks, arg.CityID, arg.ProviderID, arg.CreatedAt)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const dequeue = `-- name: dequeue :exec
 DELETE FROM dispatch_queue WHERE city_id = $1 AND order_id = $2
 `
@@ -35,6 +52,26 @@ func (q *Queries) firstAttempt(ctx context.Context) (clock.Instant, error) {
 	var attempt_at clock.Instant
 	err := row.Scan(&attempt_at)
 	return attempt_at, err
+}
+
+const getFavourite = `-- name: getFavourite :one
+SELECT s.provider_id FROM stances s JOIN providers p ON p.city_id = s.city_id AND p.id = s.provider_id
+WHERE s.city_id = $1 AND s.customer_id = $2 AND s.kind = 'favourite'
+  AND CAST($3 AS BIGINT) IN (SELECT CAST(value AS BIGINT) FROM json_each(p.skills))
+ORDER BY s.created_at DESC, s.provider_id LIMIT 1
+`
+
+type getFavouriteParams struct {
+	CityID     id.City
+	CustomerID id.Account
+	Skill      int64
+}
+
+func (q *Queries) getFavourite(ctx context.Context, arg getFavouriteParams) (id.Provider, error) {
+	row := q.db.QueryRowContext(ctx, getFavourite, arg.CityID, arg.CustomerID, arg.Skill)
+	var provider_id id.Provider
+	err := row.Scan(&provider_id)
+	return provider_id, err
 }
 
 const getUsual = `-- name: getUsual :one
@@ -100,8 +137,34 @@ func (q *Queries) getWaiting(ctx context.Context, arg getWaitingParams) (Waiting
 	return i, err
 }
 
+const insertGiveBack = `-- name: insertGiveBack :exec
+INSERT INTO give_backs (city_id, order_id, provider_id, reason, created_at) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (city_id, order_id, provider_id) DO UPDATE SET reason = $4, created_at = $5
+`
+
+type insertGiveBackParams struct {
+	CityID     id.City
+	OrderID    id.Order
+	ProviderID id.Provider
+	Reason     Excuse
+	CreatedAt  clock.Instant
+}
+
+func (q *Queries) insertGiveBack(ctx context.Context, arg insertGiveBackParams) error {
+	_, err := q.db.ExecContext(ctx, insertGiveBack,
+		arg.CityID,
+		arg.OrderID,
+		arg.ProviderID,
+		arg.Reason,
+		arg.CreatedAt,
+	)
+	return err
+}
+
 const listDecliners = `-- name: listDecliners :many
-SELECT j.provider_id FROM jobs j WHERE j.city_id = $1 AND j.order_id = $2
+SELECT j.provider_id FROM jobs j WHERE j.city_id = $1 AND j.order_id = $2 AND j.end_cause IN ('', 'by_staff')
+UNION
+SELECT s.provider_id FROM give_backs s WHERE s.city_id = $1 AND s.order_id = $2
 UNION
 SELECT f.provider_id FROM offers f WHERE f.city_id = $1 AND f.order_id = $2 AND f.status = 'rejected'
 ORDER BY 1
@@ -112,6 +175,7 @@ type listDeclinersParams struct {
 	OrderID id.Order
 }
 
+// Whoever lost the job to a move, time off or a freeze may have it again.
 func (q *Queries) listDecliners(ctx context.Context, arg listDeclinersParams) ([]id.Provider, error) {
 	rows, err := q.db.QueryContext(ctx, listDecliners, arg.CityID, arg.OrderID)
 	if err != nil {
@@ -198,7 +262,7 @@ INSERT INTO dispatch_queue (
     offer_id, offer_until_at, asked, desk, urgent, urgent_at, usual_id
 ) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
 ON CONFLICT (city_id, order_id) DO UPDATE
-SET pool_at = $7, attempt_at = $8, in_hall = $9, hall_at = $10, bonus_fen = $11,
+SET mode = $3, handover = $4, instant = $5, entered_at = $6, pool_at = $7, attempt_at = $8, in_hall = $9, hall_at = $10, bonus_fen = $11,
     offer_id = $12, offer_until_at = $13, asked = $14, desk = $15, urgent = $16, urgent_at = $17
 `
 

@@ -33,6 +33,10 @@ var reasonsInEnglish = map[fit.Reason]string{
 	fit.NotCertified:  "certification is not complete",
 	fit.Expired:       "the certificate has expired",
 	fit.Suspended:     "a penalty freeze is in force",
+	fit.Blocked:       "the customer has asked for someone else",
+	fit.TooFewHands:   "it needs more people",
+	fit.OnLeave:       "it falls in time off",
+	fit.KeepsHold:     "that time is held for another booking, which nobody else can take",
 	fit.Declined:      "it was declined, or taken back",
 	fit.MissedOffer:   "an offer of it went unanswered",
 	fit.HoldsOffer:    "another offer is waiting for an answer",
@@ -59,12 +63,14 @@ type unfit struct {
 
 func (u unfit) Unwrap() error { return u.error }
 
+func clashWith(e *fit.Entry, rules fit.Rules) error {
+	return ErrClash.With("order", e.Order.String()).With("from", e.Start.In(rules.Zone).Format(clock.Layout)).With("until", e.End.In(rules.Zone).Format("15:04"))
+}
+
 func refuse(v fit.Verdict, rules fit.Rules, p *fit.Provider) error {
 	switch v.Reason {
 	case fit.Clash:
-		return unfit{ErrClash.With("order", v.ClashesWith.Order.String()).
-			With("from", v.ClashesWith.Start.In(rules.Zone).Format(clock.Layout)).
-			With("until", v.ClashesWith.End.In(rules.Zone).Format("15:04")), v.Reason}
+		return unfit{clashWith(v.ClashesWith, rules), v.Reason}
 	case fit.AtCap:
 		return unfit{ErrAtCap.With("cap", strconv.Itoa(rules.CapFor(p))), v.Reason}
 	default:

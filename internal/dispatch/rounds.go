@@ -32,6 +32,7 @@ func (s *Service) Run(ctx context.Context) {
 	defer running.Wait()
 	running.Go(func() { s.every(ctx, resyncEvery, s.boards.resync) })
 	running.Go(func() { s.every(ctx, roundEvery, s.renewAudiences) })
+	running.Go(func() { s.every(ctx, roundEvery, s.mendHolds) })
 	running.Go(func() { s.every(ctx, improveEvery, s.improvePlans) })
 	s.every(ctx, roundEvery, func(ctx context.Context) error {
 		pool, err := s.pool(ctx)
@@ -107,7 +108,8 @@ func (s *Service) holdRounds(ctx context.Context, city id.City) (bool, error) {
 // Drain makes every attempt that is due, one at a time, so that the outcome is
 // repeatable. Simulations and tests call it in place of Run.
 func (s *Service) Drain(ctx context.Context) error {
-	pool, failures := s.pool(ctx)
+	pool, err := s.pool(ctx)
+	failures := errors.Join(err, s.mendHolds(ctx))
 	for _, city := range slices.Sorted(maps.Keys(pool)) {
 		ahead, err := s.lookAhead(ctx, city, pool[city], 0)
 		failures = errors.Join(failures, err)

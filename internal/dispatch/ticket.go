@@ -44,6 +44,7 @@ func (r getTicketRow) ticket(city id.City) *ticket {
 		work: fit.Order{
 			ID: r.ID, City: city, Skill: r.ItemID, Place: geo.Point{Lng: r.Lng, Lat: r.Lat},
 			Earliest: r.EarliestAt, Latest: r.LatestAt, OpenUntil: r.OpenUntilAt, Minutes: r.Minutes, Declined: r.Asked.Declined, Usual: r.UsualID,
+			Blocked: r.Asked.Blocked, Wanted: r.WantedID, Crew: int(r.CrewSize), Regular: r.SeriesID != 0,
 		},
 		version: r.Version, status: r.Status, holder: id.Provider(r.Holder), service: r.ServiceID, serviceName: r.ServiceName, area: r.Area,
 		price:    order.Order{TotalFen: r.TotalFen, PayableFen: r.PayableFen, WaivedFen: r.WaivedFen},

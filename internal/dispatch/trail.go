@@ -41,6 +41,9 @@ type Trail struct {
 	Refused []Refusal `json:"refused,omitzero"`
 	// Planned is how many orders were planned together, if the choice is a plan's.
 	Planned int `json:"planned,omitzero"`
+	// Wanted is set when the customer asked for the winner, and Held when the winner's time was held for the order.
+	Wanted bool `json:"wanted,omitzero"`
+	Held   bool `json:"held,omitzero"`
 	// Overridden are the preferences that a dispatcher set aside.
 	Overridden []fit.Reason `json:"overridden,omitzero"`
 	// Offer is the one that this decision made, or that was accepted.
@@ -151,7 +154,9 @@ type StepDetail struct {
 	Offer id.Offer   `json:"offer_id,omitzero"`
 	Desk  DeskReason `json:"desk,omitzero"`
 	// From is who had the job, if one was withdrawn.
-	From  id.Provider   `json:"provider_id,omitzero"`
+	From id.Provider `json:"provider_id,omitzero"`
+	// Cause is why they lost it, unless that was the desk's doing.
+	Cause order.Cause   `json:"cause,omitzero"`
 	Until clock.Instant `json:"until_at,omitzero"`
 }
 

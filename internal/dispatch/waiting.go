@@ -2,9 +2,7 @@ package dispatch
 
 import (
 	"context"
-	"database/sql"
 	"database/sql/driver"
-	"errors"
 	"slices"
 
 	"shangmen/internal/base/actor"
@@ -12,11 +10,11 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/catalog"
-	"shangmen/internal/dispatch/routing"
 	"shangmen/internal/engine/fit"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/notify"
 	"shangmen/internal/order"
+	"shangmen/internal/provider"
 )
 
 // Asked is what providers have made of an order so far.
@@ -24,6 +22,10 @@ type Asked struct {
 	Declined []id.Provider `json:"declined,omitzero"`
 	// Missed has the bonus at which each let an offer pass. A higher one is worth asking again.
 	Missed map[id.Provider]money.Fen `json:"missed,omitzero"`
+	// Blocked are those whom the customer will not have.
+	Blocked []id.Provider `json:"blocked,omitzero"`
+	// Hurry is set from when an order loses its provider until the engine has run out of others.
+	Hurry bool `json:"hurry,omitzero"`
 }
 
 // Value stores them.
@@ -47,19 +49,19 @@ func (a Asked) passesOver(p *fit.Provider, bonus money.Fen) fit.Reason {
 // covers its row in the queue, and its offers.
 type turn struct {
 	order.State
-	tx   *db.Tx
-	city catalog.City
-	who  actor.Actor
+	tx *db.Tx
+	Diary
+	who actor.Actor
 	// wait is zero unless the order is dispatching.
 	wait Waiting
 }
 
 func begin(ctx context.Context, tx *db.Tx, city catalog.City, who actor.Actor, wanted id.Order) (t *turn, err error) {
-	t = &turn{tx: tx, city: city, who: who}
-	if t.State, err = order.Lock(ctx, tx, wanted); err == nil && t.waiting() {
-		t.wait, err = New(tx).getWaiting(ctx, getWaitingParams{CityID: t.CityID, OrderID: t.ID})
+	state, err := order.Lock(ctx, tx, wanted)
+	if err != nil {
+		return &turn{}, err
 	}
-	return t, err
+	return Diary{city: city}.turnOn(ctx, tx, who, state)
 }
 
 // onOrder gives work a turn, and returns the order as work left it.
@@ -77,65 +79,36 @@ func (s *Service) onOrder(ctx context.Context, who actor.Actor, wanted id.Order,
 	})
 }
 
+// onDiary is onOrder for work that may have to move holds.
+func (s *Service) onDiary(ctx context.Context, who actor.Actor, wanted id.Order, work func(*turn) error) (order.State, error) {
+	diary, err := s.diaryWithBoard(ctx, id.CityOf(wanted))
+	if err != nil {
+		return order.State{}, err
+	}
+	return s.onOrder(ctx, who, wanted, func(t *turn) error {
+		t.board = diary.board
+		return work(t)
+	})
+}
+
+// turnOn gives a turn to a caller who has already locked the order.
+func (d Diary) turnOn(ctx context.Context, tx *db.Tx, who actor.Actor, s order.State) (t *turn, err error) {
+	if t = (&turn{State: s, tx: tx, Diary: d, who: who}); t.waiting() {
+		t.wait, err = New(tx).getWaiting(ctx, getWaitingParams{CityID: t.CityID, OrderID: t.ID})
+	}
+	return t, err
+}
+
 func (t *turn) waiting() bool { return t.Status == order.Dispatching }
 
 func (t *turn) work() fit.Order {
 	work := t.Work()
-	work.Declined, work.Usual = t.wait.Asked.Declined, t.wait.UsualID
+	work.Declined, work.Blocked, work.Usual = t.wait.Asked.Declined, t.wait.Asked.Blocked, t.wait.UsualID
 	return work
 }
 
 func (t *turn) tell(ctx context.Context, kind notify.Kind) error {
 	return Tell(ctx, t.tx, t.who, t.State, kind, 0)
-}
-
-// Enter routes an order that has just become dispatching.
-func Enter(ctx context.Context, tx *db.Tx, city catalog.City, o order.Order) error {
-	t := &turn{State: order.State{Order: o}, tx: tx, city: city, who: actor.Platform}
-	route, err := t.route(ctx)
-	if err == nil {
-		err = t.step(ctx, Routed, "", StepDetail{Route: route, Usual: t.wait.UsualID})
-	}
-	switch {
-	case err != nil:
-		return err
-	case route.Review:
-		err = t.toDesk(ctx, ForReview)
-	case route.Mode == catalog.Manual:
-		err = t.toDesk(ctx, ByRule)
-	default:
-		t.release()
-	}
-	if err != nil {
-		return err
-	}
-	return t.save(ctx)
-}
-
-// route starts the order's wait, with nothing yet set in motion.
-func (t *turn) route(ctx context.Context) (routing.Route, error) {
-	route, err := routing.For(ctx, t.tx, t.city, t.Order, t.tx.Now)
-	t.wait = Waiting{
-		CityID: t.CityID, OrderID: t.ID, Mode: route.Mode, Handover: route.Handover, Instant: route.Timing == routing.Instant,
-		EnteredAt: t.tx.Now, PoolAt: route.PoolAt, AttemptAt: clock.Never, HallAt: clock.Never, OfferUntilAt: clock.Never,
-	}
-	t.resetUrgency()
-	if err == nil {
-		t.wait.UsualID, err = t.usual(ctx)
-	}
-	return route, err
-}
-
-// leastContentStars is the lowest rating after which a customer is taken to want the same provider again.
-const leastContentStars = 4
-
-// usual is who last did this service for the customer, unless that left them unhappy.
-func (t *turn) usual(ctx context.Context) (id.Provider, error) {
-	last, err := New(t.tx).getUsual(ctx, getUsualParams{CustomerID: t.CustomerID, CityID: t.CityID, ItemID: t.ItemID})
-	if errors.Is(err, sql.ErrNoRows) || (err == nil && (last.Complained || last.Stars < leastContentStars)) {
-		return 0, nil
-	}
-	return last.ProviderID, err
 }
 
 // release opens the order to the engine, and to the hall as its mode says.
@@ -150,6 +123,9 @@ func (t *turn) release() {
 // resume has the engine go on, unless an offer is out or the desk has the order to itself.
 func (t *turn) resume() {
 	t.wait.AttemptAt = max(t.wait.PoolAt, t.tx.Now)
+	if t.wait.Asked.Hurry {
+		t.wait.AttemptAt = t.tx.Now
+	}
 	if t.wait.OfferID != 0 || t.wait.Desk.Exclusive() {
 		t.wait.AttemptAt = clock.Never
 	}
@@ -173,18 +149,21 @@ func (t *turn) save(ctx context.Context) error {
 	return nil
 }
 
-// leave ends the wait, and any offer with it. A timer that is left finds nothing to do.
+// leave ends the wait, and any offer or hold with it. A timer that is left finds nothing to do.
 func (t *turn) leave(ctx context.Context) error {
 	if _, err := t.endOffer(ctx, Withdrawn, ""); err != nil {
+		return err
+	}
+	if _, err := provider.ReleaseHolds(ctx, t.tx, t.ID); err != nil {
 		return err
 	}
 	return New(t.tx).dequeue(ctx, dequeueParams{CityID: t.CityID, OrderID: t.ID})
 }
 
 // Leave withdraws a locked order that is being called off while dispatching.
-func Leave(ctx context.Context, tx *db.Tx, o order.Order) (err error) {
-	t := &turn{State: order.State{Order: o}, tx: tx}
-	if t.wait, err = New(tx).getWaiting(ctx, getWaitingParams{CityID: o.CityID, OrderID: o.ID}); err != nil {
+func Leave(ctx context.Context, tx *db.Tx, o order.Order) error {
+	t, err := Diary{}.turnOn(ctx, tx, actor.Actor{}, order.State{Order: o})
+	if err != nil {
 		return err
 	}
 	return t.leave(ctx)

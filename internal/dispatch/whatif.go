@@ -137,7 +137,7 @@ func (s *Service) loadPast(ctx context.Context, city catalog.City, from, until c
 	}
 	for _, each := range slices.Sorted(maps.Keys(providers)) {
 		p := providers[each]
-		p.Calendar, p.LiveJobs, p.LastJobAt, p.SeenAt, p.Offered = nil, 0, 0, 0, false
+		p.Calendar, p.Held, p.LiveJobs, p.LastJobAt, p.SeenAt, p.Offered = nil, nil, 0, 0, 0, false
 		past.problem.Providers = append(past.problem.Providers, p)
 	}
 	return past, nil

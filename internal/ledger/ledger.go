@@ -13,7 +13,7 @@ import (
 // Account is a line of the balance sheet.
 type Account string
 
-// The accounts. The first six normally hold debits, and the rest credits.
+// The accounts. The first seven normally hold debits, and the rest credits.
 const (
 	// Channel is money at a payment channel, which is the party.
 	Channel Account = "channel"
@@ -27,8 +27,14 @@ const (
 	Discount Account = "discount"
 	// Bonus is what the platform added to providers' pay.
 	Bonus Account = "bonus"
+	// Compensation is the firm's own part of what it pays customers for damage.
+	Compensation Account = "compensation"
 	// Prepaid is money received for work not yet done.
 	Prepaid Account = "prepaid"
+	// Packs is the worth of the visits left on a pack, which is the party.
+	Packs Account = "packs"
+	// CompensationOwed is compensation that has been promised and not yet paid.
+	CompensationOwed Account = "compensation_owed"
 	// RefundOwed is money on its way back to a customer.
 	RefundOwed Account = "refund_owed"
 	// Revenue is the platform's part of finished work.

@@ -2,6 +2,7 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -44,6 +45,22 @@ const (
 	Complained      Kind = "complained"
 	ComplaintJudged Kind = "complaint_judged"
 	CouponGranted   Kind = "coupon_granted" // has no order, and the campaign's name for ServiceName
+
+	Moved            Kind = "moved" // to StartAt
+	Readdressed      Kind = "readdressed"
+	Released         Kind = "released"  // its provider cannot come, and another is being found
+	Unstaffed        Kind = "unstaffed" // the agency's person is away, and none of the others is free
+	Reminder         Kind = "reminder"
+	VisitBooked      Kind = "visit_booked"  // by a series, with Amount to pay beforehand
+	VisitUnpaid      Kind = "visit_unpaid"  // it lapses unless Amount is paid
+	SeriesPaused     Kind = "series_paused" // by itself; has no order
+	ExtraProposed    Kind = "extra_proposed"
+	ExtraApproved    Kind = "extra_approved"
+	ExtraDeclined    Kind = "extra_declined"
+	NobodyHome       Kind = "nobody_home" // Amount is the fee
+	Compensated      Kind = "compensated" // Amount is promised
+	CompensationPaid Kind = "compensation_paid"
+	ChargedForDamage Kind = "charged_for_damage"
 )
 
 // Happening is all that a message may say. It holds nothing personal.
@@ -58,6 +75,10 @@ type Happening struct {
 	ServiceName string
 	StartAt     clock.Instant
 	Amount      money.Fen
+	// City is needed only without an order.
+	City id.City
+	// Only, if set, is the one hearer to tell.
+	Only Hearer
 }
 
 // Tell writes the messages that h calls for, in the transaction that caused it.
@@ -71,11 +92,11 @@ func Tell(ctx context.Context, tx *db.Tx, h Happening) error {
 	}
 	for _, hearing := range hearings {
 		owner, concerned := h.ownerFor(hearing.hearer)
-		if !concerned {
+		if !concerned || (h.Only != "" && h.Only != hearing.hearer) {
 			continue
 		}
 		m := Message{
-			CityID: id.CityOf(h.Order), ID: id.Next[id.Message](tx.IDs), Hearer: hearing.hearer, Owner: owner, Kind: h.Kind,
+			CityID: cmp.Or(h.City, id.CityOf(h.Order)), ID: id.Next[id.Message](tx.IDs), Hearer: hearing.hearer, Owner: owner, Kind: h.Kind,
 			AccountID: h.By.Account, OrderID: h.Order, ServiceName: h.ServiceName, StartAt: h.StartAt, AmountFen: h.Amount, CreatedAt: tx.Now,
 		}
 		if err := New(tx).insertMessage(ctx, insertMessageParams(m)); err != nil {

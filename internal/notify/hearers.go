@@ -52,10 +52,26 @@ var whoHears = map[Kind][]hearing{
 	CouponGranted:   {{hearer: Customer}},
 	Complained:      {{hearer: Support}},
 	ComplaintJudged: {{hearer: Customer}, {hearer: Provider}},
+
+	Moved:            {{Customer, SMSChanged}, {Provider, SMSChanged}},
+	Readdressed:      {{hearer: Customer}, {Provider, SMSChanged}},
+	Released:         {{Customer, SMSNewWorker}, {Provider, SMSJobLost}},
+	Unstaffed:        {{hearer: Provider}, {hearer: Dispatchers}},
+	Reminder:         {{Customer, SMSReminder}, {Provider, SMSReminder}},
+	VisitBooked:      {{hearer: Customer}},
+	VisitUnpaid:      {{Customer, SMSVisitUnpaid}},
+	SeriesPaused:     {{hearer: Customer}, {hearer: Support}},
+	ExtraProposed:    {{Customer, SMSExtra}},
+	ExtraApproved:    {{hearer: Customer}, {hearer: Provider}},
+	ExtraDeclined:    {{hearer: Provider}},
+	NobodyHome:       {{Customer, SMSNobodyHome}, {hearer: Provider}, {hearer: Support}},
+	Compensated:      {{hearer: Customer}, {hearer: Finance}},
+	CompensationPaid: {{hearer: Customer}},
+	ChargedForDamage: {{hearer: Provider}},
 }
 
 // unasked are nobody's own doing, whoever's request happened to bring them about.
-var unasked = []Kind{AtDesk, Urgent, Suspended, Expired, NobodyFound, LatePayment, Refunded, RefundStuck, NotStarted, NotFinished}
+var unasked = []Kind{AtDesk, Urgent, Suspended, Expired, NobodyFound, LatePayment, Refunded, RefundStuck, NotStarted, NotFinished, Unstaffed}
 
 // box picks out the messages that one person may read.
 type box struct {

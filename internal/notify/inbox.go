@@ -160,7 +160,7 @@ func (s *Service) JobLost(ctx context.Context, m Message) (bool, error) {
 
 // standing is how the message's order is now. One that has been archived has ended.
 func (s *Service) standing(ctx context.Context, m Message) (getStandingRow, error) {
-	now, err := New(s.db.Reader()).getStanding(ctx, getStandingParams{CityID: m.CityID, ID: m.OrderID})
+	now, err := New(s.db.Reader()).getStanding(ctx, getStandingParams{CityID: m.CityID, ID: m.OrderID, ProviderID: id.Provider(m.Owner)})
 	if errors.Is(err, sql.ErrNoRows) {
 		return getStandingRow{EndedAt: m.CreatedAt}, nil
 	}

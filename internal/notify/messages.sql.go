@@ -66,14 +66,16 @@ func (q *Queries) getMark(ctx context.Context, argID id.Account) (getMarkRow, er
 }
 
 const getStanding = `-- name: getStanding :one
-SELECT o.ended_at, CAST(coalesce(j.provider_id, 0) AS BIGINT) AS holder, CAST(coalesce(j.started_at, 0) AS BIGINT) AS started
+SELECT o.ended_at, CAST(coalesce(c.provider_id, j.provider_id, 0) AS BIGINT) AS holder, CAST(coalesce(j.started_at, 0) AS BIGINT) AS started
 FROM orders o LEFT JOIN jobs j ON j.city_id = o.city_id AND j.id = o.job_id AND j.status <> 'cancelled'
+LEFT JOIN crews c ON c.city_id = j.city_id AND c.job_id = j.id AND c.assists AND c.provider_id = $3
 WHERE o.city_id = $1 AND o.id = $2
 `
 
 type getStandingParams struct {
-	CityID id.City
-	ID     id.Order
+	CityID     id.City
+	ID         id.Order
+	ProviderID id.Provider
 }
 
 type getStandingRow struct {
@@ -83,7 +85,7 @@ type getStandingRow struct {
 }
 
 func (q *Queries) getStanding(ctx context.Context, arg getStandingParams) (getStandingRow, error) {
-	row := q.db.QueryRowContext(ctx, getStanding, arg.CityID, arg.ID)
+	row := q.db.QueryRowContext(ctx, getStanding, arg.CityID, arg.ID, arg.ProviderID)
 	var i getStandingRow
 	err := row.Scan(&i.EndedAt, &i.Holder, &i.Started)
 	return i, err

@@ -38,10 +38,19 @@ const (
 	SMSNobodyFound Topic = "nobody_found"
 	SMSCalledOff   Topic = "called_off"
 	SMSLatePayment Topic = "late_payment"
+	SMSChanged     Topic = "changed"
+	SMSNewWorker   Topic = "new_worker"
+	SMSReminder    Topic = "reminder"
+	SMSVisitUnpaid Topic = "visit_unpaid"
+	SMSExtra       Topic = "extra"
+	SMSNobodyHome  Topic = "nobody_home"
 )
 
 // Topics lists every topic.
-var Topics = []Topic{SMSBooked, SMSOffered, SMSJobGiven, SMSJobLost, SMSNobodyFound, SMSCalledOff, SMSLatePayment}
+var Topics = []Topic{
+	SMSBooked, SMSOffered, SMSJobGiven, SMSJobLost, SMSNobodyFound, SMSCalledOff, SMSLatePayment,
+	SMSChanged, SMSNewWorker, SMSReminder, SMSVisitUnpaid, SMSExtra, SMSNobodyHome,
+}
 
 // Templates names the approved template of each topic that is to be sent.
 type Templates map[Topic]aliyunsms.Template
@@ -146,13 +155,13 @@ func (s *Service) stale(ctx context.Context, m Message, topic Topic) (bool, erro
 	}
 	now, err := s.standing(ctx, m)
 	switch topic {
-	case SMSBooked:
+	case SMSBooked, SMSChanged, SMSNewWorker, SMSReminder, SMSVisitUnpaid, SMSExtra:
 		return now.EndedAt != 0, err
 	case SMSJobGiven:
 		return now.Holder != m.Owner || now.Started != 0, err
 	case SMSJobLost:
 		// The desk may have given it back.
-		return m.Kind == TakenBack && now.Holder == m.Owner, err
+		return m.Kind != CalledOff && now.Holder == m.Owner, err
 	default:
 		return false, err
 	}
@@ -173,7 +182,7 @@ func (s *Service) phone(ctx context.Context, m Message) (phone string, err error
 
 func variables(m Message, topic Topic, zone *time.Location) map[string]string {
 	service := fmt.Sprintf("%.*s", maxServiceChars, m.ServiceName)
-	if topic == SMSLatePayment {
+	if topic == SMSLatePayment || topic == SMSExtra {
 		return map[string]string{"service": service, "amount": m.AmountFen.String()}
 	}
 	return map[string]string{"service": service, "time": m.StartAt.In(zone).Format(clock.Layout)}

@@ -11,7 +11,7 @@ import (
 )
 
 const listJobsBetween = `-- name: listJobsBetween :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen
+SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen, j.regular, j.replanned_at, j.end_cause
 FROM jobs j JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
 WHERE j.city_id = $1 AND j.provider_id = $2 AND j.status <> 'cancelled'
   AND j.start_at >= $3 AND j.start_at < $4
@@ -84,6 +84,17 @@ func (q *Queries) listJobsBetween(ctx context.Context, arg listJobsBetweenParams
 			&i.Order.EndedAt,
 			&i.Order.HiddenAt,
 			&i.Order.OpenUntilAt,
+			&i.Order.CrewSize,
+			&i.Order.CallOut,
+			&i.Order.WantedID,
+			&i.Order.SeriesID,
+			&i.Order.PackID,
+			&i.Order.DrawnFen,
+			&i.Order.AddedFen,
+			&i.Order.FollowUp,
+			&i.Order.FollowsID,
+			&i.Order.AllowanceFen,
+			&i.Order.RemindedAt,
 			&i.Job.CityID,
 			&i.Job.ID,
 			&i.Job.OrderID,
@@ -101,6 +112,9 @@ func (q *Queries) listJobsBetween(ctx context.Context, arg listJobsBetweenParams
 			&i.Job.StartedAt,
 			&i.Job.EndedAt,
 			&i.Job.BonusFen,
+			&i.Job.Regular,
+			&i.Job.ReplannedAt,
+			&i.Job.EndCause,
 		); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,9 @@
 package order
 
-import "shangmen/internal/base/money"
+import (
+	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
+)
 
 // Terms say when an order is paid.
 type Terms string
@@ -15,8 +18,8 @@ const (
 // is the cancellation fee.
 func (o Order) DueFen() money.Fen { return o.PayableFen - o.WaivedFen }
 
-// HeldFen is what the customer has paid and is not getting back. It is never more than is due.
-func (o Order) HeldFen() money.Fen { return o.PaidFen - o.RefundOwedFen - o.RefundedFen }
+// HeldFen is what the customer has paid, in money or by a visit from a pack, and is not getting back. It is never more than is due.
+func (o Order) HeldFen() money.Fen { return o.PaidFen + o.DrawnFen - o.RefundOwedFen - o.RefundedFen }
 
 // OwingFen is what the customer has yet to pay.
 func (o Order) OwingFen() money.Fen { return o.DueFen() - o.HeldFen() }
@@ -32,10 +35,32 @@ func (o Order) Standing(whole money.Fen) money.Fen {
 	return whole.Share(int64(o.DueFen()), int64(o.PayableFen))
 }
 
-// EarnedFen is what a finished job's provider is owed, after any refund.
-func (s State) EarnedFen() money.Fen {
-	if s.Job.Status != JobFinished {
-		return 0
+// Earnings is what each of an ended job's providers is owed, after any refund. A trip in vain
+// earns its share of the fee.
+func (s State) Earnings() (earned []Share) {
+	if s.Job.Status != JobFinished && s.Job.Status != JobInVain {
+		return nil
 	}
-	return s.Standing(s.Job.PayFen)
+	for _, p := range s.Providers() {
+		earned = append(earned, Share{p, s.Standing(s.PayOf(p))})
+	}
+	return earned
+}
+
+// EarnedFen is the sum of Earnings.
+func (s State) EarnedFen() (sum money.Fen) {
+	for _, share := range s.Earnings() {
+		sum += share.Pay
+	}
+	return sum
+}
+
+// PayOf is one provider's part of the job's pay, before any refund.
+func (s State) PayOf(p id.Provider) money.Fen {
+	for _, share := range s.Shares {
+		if share.Provider == p {
+			return share.Pay
+		}
+	}
+	return s.Job.PayFen
 }

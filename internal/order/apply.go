@@ -35,6 +35,18 @@ const (
 	ForCustomer    Cause = "for_customer"
 	ForProvider    Cause = "for_provider"
 	NotPayable     Cause = "not_payable"
+	// SeriesStopped calls off a visit that was skipped, or whose series paused or ended.
+	SeriesStopped Cause = "series_stopped"
+)
+
+// Why a job leaves its provider, beside ByStaff.
+const (
+	GivenBack Cause = "given_back"
+	OnLeave   Cause = "on_leave"
+	Frozen    Cause = "frozen"
+	Blocked   Cause = "blocked"
+	// Moved is for a provider who was not free at the new time or place.
+	Moved Cause = "moved"
 )
 
 // Change is who did what, and why.
@@ -51,18 +63,15 @@ type Change struct {
 func Create(ctx context.Context, tx *db.Tx, o Order, lines []Line, contact Contact, who actor.Actor) (State, error) {
 	o.Status, o.Version, o.CreatedAt = unplaced, 0, tx.Now
 	change := Change{Action: Place, Who: who}
-	if o.PayableFen == 0 || o.Terms == AfterService {
+	if o.OwingFen() == 0 || o.Terms == AfterService {
 		change.Action = PlaceSettled
 	}
 	state, err := Apply(ctx, tx, State{Order: o}, change)
 	if err != nil {
 		return State{}, err
 	}
-	for i, line := range lines {
-		line.CityID, line.OrderID, line.Position = o.CityID, o.ID, int64(i+1)
-		if err := New(tx).insertLine(ctx, insertLineParams(line)); err != nil {
-			return State{}, err
-		}
+	if err := o.insertLines(ctx, tx, 0, lines); err != nil {
+		return State{}, err
 	}
 	contact.CityID, contact.OrderID = o.CityID, o.ID
 	return state, New(tx).insertContact(ctx, insertContactParams(contact))
@@ -74,7 +83,8 @@ func Create(ctx context.Context, tx *db.Tx, o Order, lines []Line, contact Conta
 //
 // The state comes from Lock. The caller first sets on it whatever else changes: the
 // amounts paid, waived and refunded, the alarm, how long it is held open, a new job without a status, or the
-// provider's version at which a job ends.
+// provider's version at which a job ends. Only an action that changes what was booked stores
+// the times, place and price.
 func Apply(ctx context.Context, tx *db.Tx, s State, change Change) (State, error) {
 	from := s.stage()
 	to, allowed := from.after(change.Action)
@@ -82,10 +92,14 @@ func Apply(ctx context.Context, tx *db.Tx, s State, change Change) (State, error
 		return State{}, s.Allow(change.Action)
 	}
 	s.moveTo(to, tx.Now, cmp.Or(change.At, tx.Now))
-	if err := s.write(ctx, tx, from); err != nil {
+	err := s.write(ctx, tx, from)
+	if err == nil && change.Action.amends() {
+		err = s.amend(ctx, tx)
+	}
+	if err != nil {
 		return State{}, err
 	}
-	err := New(tx).insertEvent(ctx, insertEventParams{
+	err = New(tx).insertEvent(ctx, insertEventParams{
 		CityID: s.CityID, OrderID: s.ID, Version: s.Version, Action: change.Action, ActorRole: change.Who.Role,
 		AccountID: change.Who.Account, Cause: change.Cause, Note: change.Note, HappenedAt: tx.Now, Snapshot: s.snapshot(),
 	})
@@ -95,14 +109,21 @@ func Apply(ctx context.Context, tx *db.Tx, s State, change Change) (State, error
 	if err := s.emit(ctx, tx, change, from); err != nil {
 		return State{}, err
 	}
-	db.Announce(tx, Changed, Notice{
-		Order: s.ID, Customer: s.CustomerID, Provider: s.Job.ProviderID,
-		Dispatch: from.order == Dispatching || to.order == Dispatching,
-	})
+	s.announce(tx, from.order == Dispatching || to.order == Dispatching)
 	if to.job == JobCancelled {
-		s.Job = Job{}
+		s.Job, s.Shares = Job{}, nil
 	}
 	return s, s.ScheduleDeadline(ctx, tx)
+}
+
+// Announce wakes the order's live pages for something that leaves no event.
+func (s State) Announce(tx *db.Tx) { s.announce(tx, false) }
+
+func (s State) announce(tx *db.Tx, dispatch bool) {
+	db.Announce(tx, Changed, Notice{Order: s.ID, Customer: s.CustomerID, Provider: s.Job.ProviderID, Dispatch: dispatch})
+	for _, assistant := range s.Assistants() {
+		db.Announce(tx, Changed, Notice{Order: s.ID, Provider: assistant})
+	}
 }
 
 func (s *State) moveTo(to stage, now, really clock.Instant) {
@@ -117,7 +138,7 @@ func (s *State) moveTo(to stage, now, really clock.Instant) {
 		switch to.job {
 		case JobStarted:
 			s.Job.StartedAt = really
-		case JobFinished:
+		case JobFinished, JobInVain:
 			s.Job.EndedAt = really
 		case JobCancelled:
 			s.Job.EndedAt, s.JobID = now, 0
@@ -144,7 +165,7 @@ func (s State) write(ctx context.Context, tx *db.Tx, from stage) error {
 	updated, err := q.updateOrder(ctx, updateOrderParams{
 		CityID: s.CityID, ID: s.ID, Version: s.Version - 1, Status: s.Status, Alarm: s.Alarm, JobID: s.JobID,
 		WaivedFen: s.WaivedFen, PaidFen: s.PaidFen, RefundOwedFen: s.RefundOwedFen, RefundedFen: s.RefundedFen, EndedAt: s.EndedAt,
-		OpenUntilAt: s.OpenUntilAt,
+		OpenUntilAt: s.OpenUntilAt, DrawnFen: s.DrawnFen,
 	})
 	switch {
 	case err != nil:
@@ -158,7 +179,7 @@ func (s State) write(ctx context.Context, tx *db.Tx, from stage) error {
 	default:
 		return q.updateJob(ctx, updateJobParams{
 			CityID: s.CityID, ID: s.Job.ID, Status: s.Job.Status,
-			StartedAt: s.Job.StartedAt, EndedAt: s.Job.EndedAt, EndedVersion: s.Job.EndedVersion,
+			StartedAt: s.Job.StartedAt, EndedAt: s.Job.EndedAt, EndedVersion: s.Job.EndedVersion, EndCause: s.Job.EndCause,
 		})
 	}
 }

@@ -36,6 +36,14 @@ func (j Job) Late(now clock.Instant) bool { return cmp.Or(j.StartedAt, now).Sub(
 // DeadlineTask is the one pending deadline of an unfinished order.
 var DeadlineTask = task.Kind[id.Order]{Name: "order.deadline", Lane: task.Deadline}
 
+// ReminderTask is an order's next reminder.
+var ReminderTask = task.Kind[id.Order]{Name: "order.reminder", Lane: task.Deadline}
+
+// MarkReminded notes that the reminders due so far need no sending.
+func (s State) MarkReminded(ctx context.Context, tx *db.Tx) error {
+	return New(tx).setReminded(ctx, setRemindedParams{CityID: s.CityID, ID: s.ID, RemindedAt: tx.Now})
+}
+
 // Deadline is when something must be done if the order has not moved on. It is
 // clock.Never for an order that has ended and is paid, or that staff have been alerted to.
 func (s State) Deadline() clock.Instant {

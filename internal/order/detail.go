@@ -2,6 +2,7 @@ package order
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"shangmen/internal/base/actor"
@@ -25,14 +26,14 @@ func NewService(database *db.DB, uploads *upload.Service) *Service {
 	return &Service{db: database, uploads: uploads}
 }
 
-// Authorise admits the order's customer, the provider of its job and its city's
+// Authorise admits the order's customer, the providers of its job and its city's
 // staff. Anyone else is told that there is no such order.
 func (s State) Authorise(who actor.Actor) error {
 	switch {
 	case who.Role == actor.Anonymous:
 		return fault.ErrUnauthenticated
 	case who.Is(actor.Customer) && who.Account == s.CustomerID,
-		who.Is(actor.Providers...) && s.Job.ID != 0 && who.Provider == s.Job.ProviderID,
+		who.Is(actor.Providers...) && slices.Contains(s.Providers(), who.Provider),
 		who.RequireStaffIn(s.CityID, actor.Staff...) == nil:
 		return nil
 	default:
@@ -49,13 +50,17 @@ type Detail struct {
 	Photos       []Photo
 	ProviderName string
 	Crew         []Person
+	Extras       []Extra
+	// FollowUps are the redos and return visits that were booked after it.
+	FollowUps []Order
 }
 
 // Person is someone who goes on a job.
 type Person struct {
-	MemberID id.Member
-	Name     string
-	Phone    string
+	ProviderID id.Provider
+	MemberID   id.Member
+	Name       string
+	Phone      string
 }
 
 // Get shows one order.
@@ -81,6 +86,12 @@ func (s *Service) Get(ctx context.Context, who actor.Actor, order id.Order) (Det
 			if err := d.loadPhotos(ctx, q, who); err != nil {
 				return err
 			}
+		}
+		if d.Extras, err = d.State.Extras(ctx, q); err != nil {
+			return err
+		}
+		if d.FollowUps, err = FollowUps(ctx, q, order); err != nil {
+			return err
 		}
 		return d.loadPeople(ctx, q)
 	})

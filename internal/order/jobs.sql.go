@@ -12,6 +12,31 @@ import (
 	"shangmen/internal/base/money"
 )
 
+const amendJob = `-- name: amendJob :exec
+UPDATE jobs SET start_at = $3, end_at = $4, pay_fen = $5, replanned_at = $6 WHERE city_id = $1 AND id = $2
+`
+
+type amendJobParams struct {
+	CityID      id.City
+	ID          id.Job
+	StartAt     clock.Instant
+	EndAt       clock.Instant
+	PayFen      money.Fen
+	ReplannedAt clock.Instant
+}
+
+func (q *Queries) amendJob(ctx context.Context, arg amendJobParams) error {
+	_, err := q.db.ExecContext(ctx, amendJob,
+		arg.CityID,
+		arg.ID,
+		arg.StartAt,
+		arg.EndAt,
+		arg.PayFen,
+		arg.ReplannedAt,
+	)
+	return err
+}
+
 const deleteCrew = `-- name: deleteCrew :exec
 DELETE FROM crews WHERE city_id = $1 AND job_id = $2
 `
@@ -27,7 +52,7 @@ func (q *Queries) deleteCrew(ctx context.Context, arg deleteCrewParams) error {
 }
 
 const getJob = `-- name: getJob :one
-SELECT city_id, id, order_id, provider_id, status, via, start_at, end_at, pay_fen, cap, speed_kmh, claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen FROM jobs WHERE city_id = $1 AND id = $2
+SELECT city_id, id, order_id, provider_id, status, via, start_at, end_at, pay_fen, cap, speed_kmh, claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen, regular, replanned_at, end_cause FROM jobs WHERE city_id = $1 AND id = $2
 `
 
 type getJobParams struct {
@@ -56,6 +81,9 @@ func (q *Queries) getJob(ctx context.Context, arg getJobParams) (Job, error) {
 		&i.StartedAt,
 		&i.EndedAt,
 		&i.BonusFen,
+		&i.Regular,
+		&i.ReplannedAt,
+		&i.EndCause,
 	)
 	return i, err
 }
@@ -76,32 +104,11 @@ func (q *Queries) getProviderName(ctx context.Context, arg getProviderNameParams
 	return name, err
 }
 
-const insertCrew = `-- name: insertCrew :exec
-INSERT INTO crews (city_id, job_id, provider_id, member_id) VALUES ($1, $2, $3, $4)
-`
-
-type insertCrewParams struct {
-	CityID     id.City
-	JobID      id.Job
-	ProviderID id.Provider
-	MemberID   id.Member
-}
-
-func (q *Queries) insertCrew(ctx context.Context, arg insertCrewParams) error {
-	_, err := q.db.ExecContext(ctx, insertCrew,
-		arg.CityID,
-		arg.JobID,
-		arg.ProviderID,
-		arg.MemberID,
-	)
-	return err
-}
-
 const insertJob = `-- name: insertJob :exec
 INSERT INTO jobs (
     city_id, id, order_id, provider_id, status, via, start_at, end_at, pay_fen, cap, speed_kmh,
-    claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
+    claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen, regular, replanned_at, end_cause
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
 `
 
 type insertJobParams struct {
@@ -122,6 +129,9 @@ type insertJobParams struct {
 	StartedAt      clock.Instant
 	EndedAt        clock.Instant
 	BonusFen       money.Fen
+	Regular        bool
+	ReplannedAt    clock.Instant
+	EndCause       Cause
 }
 
 func (q *Queries) insertJob(ctx context.Context, arg insertJobParams) error {
@@ -143,17 +153,20 @@ func (q *Queries) insertJob(ctx context.Context, arg insertJobParams) error {
 		arg.StartedAt,
 		arg.EndedAt,
 		arg.BonusFen,
+		arg.Regular,
+		arg.ReplannedAt,
+		arg.EndCause,
 	)
 	return err
 }
 
 const listCrew = `-- name: listCrew :many
-SELECT c.member_id, coalesce(m.name, a.name) AS name, coalesce(m.phone, a.phone) AS phone
+SELECT c.provider_id, c.member_id, coalesce(m.name, a.name) AS name, coalesce(m.phone, a.phone) AS phone
 FROM crews c
 JOIN providers p ON p.city_id = c.city_id AND p.id = c.provider_id
 JOIN accounts a ON a.id = p.account_id
 LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
-WHERE c.city_id = $1 AND c.job_id = $2 ORDER BY c.provider_id, c.member_id
+WHERE c.city_id = $1 AND c.job_id = $2 ORDER BY c.assists, c.provider_id, c.member_id
 `
 
 type listCrewParams struct {
@@ -162,9 +175,10 @@ type listCrewParams struct {
 }
 
 type listCrewRow struct {
-	MemberID id.Member
-	Name     string
-	Phone    string
+	ProviderID id.Provider
+	MemberID   id.Member
+	Name       string
+	Phone      string
 }
 
 func (q *Queries) listCrew(ctx context.Context, arg listCrewParams) ([]listCrewRow, error) {
@@ -176,10 +190,47 @@ func (q *Queries) listCrew(ctx context.Context, arg listCrewParams) ([]listCrewR
 	var items []listCrewRow
 	for rows.Next() {
 		var i listCrewRow
-		if err := rows.Scan(&i.MemberID, &i.Name, &i.Phone); err != nil {
+		if err := rows.Scan(
+			&i.ProviderID,
+			&i.MemberID,
+			&i.Name,
+			&i.Phone,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listJobMembers = `-- name: listJobMembers :many
+SELECT member_id FROM crews WHERE city_id = $1 AND job_id = $2 AND member_id <> 0 ORDER BY member_id
+`
+
+type listJobMembersParams struct {
+	CityID id.City
+	JobID  id.Job
+}
+
+func (q *Queries) listJobMembers(ctx context.Context, arg listJobMembersParams) ([]id.Member, error) {
+	rows, err := q.db.QueryContext(ctx, listJobMembers, arg.CityID, arg.JobID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []id.Member
+	for rows.Next() {
+		var member_id id.Member
+		if err := rows.Scan(&member_id); err != nil {
+			return nil, err
+		}
+		items = append(items, member_id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -240,8 +291,71 @@ func (q *Queries) listMemberJobs(ctx context.Context, arg listMemberJobsParams) 
 	return items, nil
 }
 
+const listShares = `-- name: listShares :many
+SELECT provider_id, pay_fen FROM crews WHERE city_id = $1 AND job_id = $2 AND member_id = 0 ORDER BY assists, provider_id
+`
+
+type listSharesParams struct {
+	CityID id.City
+	JobID  id.Job
+}
+
+type listSharesRow struct {
+	ProviderID id.Provider
+	PayFen     money.Fen
+}
+
+func (q *Queries) listShares(ctx context.Context, arg listSharesParams) ([]listSharesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listShares, arg.CityID, arg.JobID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listSharesRow
+	for rows.Next() {
+		var i listSharesRow
+		if err := rows.Scan(&i.ProviderID, &i.PayFen); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const saveCrew = `-- name: saveCrew :exec
+INSERT INTO crews (city_id, job_id, provider_id, member_id, pay_fen, assists) VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT (city_id, job_id, provider_id, member_id) DO UPDATE SET pay_fen = $5
+`
+
+type saveCrewParams struct {
+	CityID     id.City
+	JobID      id.Job
+	ProviderID id.Provider
+	MemberID   id.Member
+	PayFen     money.Fen
+	Assists    bool
+}
+
+func (q *Queries) saveCrew(ctx context.Context, arg saveCrewParams) error {
+	_, err := q.db.ExecContext(ctx, saveCrew,
+		arg.CityID,
+		arg.JobID,
+		arg.ProviderID,
+		arg.MemberID,
+		arg.PayFen,
+		arg.Assists,
+	)
+	return err
+}
+
 const updateJob = `-- name: updateJob :exec
-UPDATE jobs SET status = $3, started_at = $4, ended_at = $5, ended_version = $6 WHERE city_id = $1 AND id = $2
+UPDATE jobs SET status = $3, started_at = $4, ended_at = $5, ended_version = $6, end_cause = $7 WHERE city_id = $1 AND id = $2
 `
 
 type updateJobParams struct {
@@ -251,6 +365,7 @@ type updateJobParams struct {
 	StartedAt    clock.Instant
 	EndedAt      clock.Instant
 	EndedVersion int64
+	EndCause     Cause
 }
 
 func (q *Queries) updateJob(ctx context.Context, arg updateJobParams) error {
@@ -261,6 +376,7 @@ func (q *Queries) updateJob(ctx context.Context, arg updateJobParams) error {
 		arg.StartedAt,
 		arg.EndedAt,
 		arg.EndedVersion,
+		arg.EndCause,
 	)
 	return err
 }

@@ -1,7 +1,9 @@
 package order
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
@@ -57,7 +59,7 @@ func (s *Service) LiveJobs(ctx context.Context, who actor.Actor, request paging.
 	rows, err := New(s.db.Reader()).listLiveJobs(ctx, listLiveJobsParams{
 		CityID: who.City, ProviderID: who.Provider, AfterKey: window.Key, AfterID: window.ID, Most: window.Fetch(),
 	})
-	return jobsPage(window, rows, func(j Job) clock.Instant { return j.StartAt }), err
+	return jobList{s.db.Reader(), who, "live", window, 0, clock.Never}.page(ctx, paired(rows), err)
 }
 
 // EndedJobs lists a provider's finished and cancelled jobs, most recent first.
@@ -69,7 +71,7 @@ func (s *Service) EndedJobs(ctx context.Context, who actor.Actor, request paging
 	rows, err := New(s.db.Reader()).listEndedJobs(ctx, listEndedJobsParams{
 		CityID: who.City, ProviderID: who.Provider, BeforeKey: window.Key, BeforeID: window.ID, Most: window.Fetch(),
 	})
-	return jobsPage(window, rows, func(j Job) clock.Instant { return j.EndedAt }), err
+	return jobList{s.db.Reader(), who, "ended", window, 0, clock.Never}.page(ctx, paired(rows), err)
 }
 
 func jobsWindow(who actor.Actor, request paging.Request, origin paging.Position) (paging.Window, error) {
@@ -79,15 +81,41 @@ func jobsWindow(who actor.Actor, request paging.Request, origin paging.Position)
 	return request.Window(origin)
 }
 
-func jobsPage[Row listLiveJobsRow | listEndedJobsRow](window paging.Window, rows []Row, key func(Job) clock.Instant) paging.Page[State] {
+func paired[Row listLiveJobsRow | listEndedJobsRow | listJobsBetweenRow | listAssistedJobsRow](rows []Row) []State {
 	states := make([]State, len(rows))
 	for i, row := range rows {
 		pair := listLiveJobsRow(row)
 		states[i] = State{Order: pair.Order, Job: pair.Job}
 	}
-	return paging.Cut(window, states, func(s State) paging.Position {
-		return paging.Position{Key: int64(key(s.Job)), ID: int64(s.Job.ID)}
+	return states
+}
+
+// jobList is one of the lists of a provider's jobs, by its name in listAssistedJobs.
+type jobList struct {
+	q           db.Querier
+	who         actor.Actor
+	name        string
+	window      paging.Window
+	from, until clock.Instant
+}
+
+// page merges the provider's own jobs with those in which they assist.
+func (l jobList) page(ctx context.Context, own []State, failure error) (paging.Page[State], error) {
+	assisted, err := New(l.q).listAssistedJobs(ctx, listAssistedJobsParams{
+		CityID: l.who.City, ProviderID: l.who.Provider, List: l.name, FromAt: l.from, UntilAt: l.until,
+		PastKey: l.window.Key, PastID: l.window.ID, Most: l.window.Fetch(),
 	})
+	sign, position := 1, func(s State) paging.Position { return paging.Position{Key: int64(s.Job.StartAt), ID: int64(s.Job.ID)} }
+	if l.name == "ended" {
+		sign, position = -1, func(s State) paging.Position { return paging.Position{Key: int64(s.Job.EndedAt), ID: int64(s.Job.ID)} }
+	}
+	states := append(own, paired(assisted)...)
+	slices.SortFunc(states, func(a, b State) int { return sign * position(a).Compare(position(b)) })
+	page := paging.Cut(l.window, states, position)
+	for i := 0; err == nil && i < len(page.Items); i++ {
+		err = page.Items[i].loadShares(ctx, l.q)
+	}
+	return page, cmp.Or(failure, err)
 }
 
 // Group is a city's orders in one status.

@@ -33,8 +33,135 @@ func (q *Queries) countByStatus(ctx context.Context, arg countByStatusParams) (c
 	return i, err
 }
 
+const listAssistedJobs = `-- name: listAssistedJobs :many
+SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen, j.regular, j.replanned_at, j.end_cause
+FROM crews c JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
+WHERE c.city_id = $1 AND c.provider_id = $2 AND c.assists
+  AND j.start_at >= $3 AND j.start_at < $4
+  AND CASE CAST($5 AS TEXT)
+      WHEN 'ended' THEN j.ended_at > 0 AND (j.ended_at, j.id) < (CAST($6 AS BIGINT), CAST($7 AS BIGINT))
+      ELSE (j.start_at, j.id) > (CAST($6 AS BIGINT), CAST($7 AS BIGINT))
+          AND (j.ended_at = 0 OR (CAST($5 AS TEXT) = 'planned' AND j.status <> 'cancelled')) END
+ORDER BY CASE CAST($5 AS TEXT) WHEN 'ended' THEN -j.ended_at ELSE j.start_at END,
+         CASE CAST($5 AS TEXT) WHEN 'ended' THEN -j.id ELSE j.id END
+LIMIT CAST($8 AS BIGINT)
+`
+
+type listAssistedJobsParams struct {
+	CityID     id.City
+	ProviderID id.Provider
+	FromAt     clock.Instant
+	UntilAt    clock.Instant
+	List       string
+	PastKey    int64
+	PastID     int64
+	Most       int64
+}
+
+type listAssistedJobsRow struct {
+	Order Order
+	Job   Job
+}
+
+// The three lists of a provider's jobs, for those in which they assist.
+func (q *Queries) listAssistedJobs(ctx context.Context, arg listAssistedJobsParams) ([]listAssistedJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listAssistedJobs,
+		arg.CityID,
+		arg.ProviderID,
+		arg.FromAt,
+		arg.UntilAt,
+		arg.List,
+		arg.PastKey,
+		arg.PastID,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listAssistedJobsRow
+	for rows.Next() {
+		var i listAssistedJobsRow
+		if err := rows.Scan(
+			&i.Order.CityID,
+			&i.Order.ID,
+			&i.Order.ExternalID,
+			&i.Order.CustomerID,
+			&i.Order.AddressID,
+			&i.Order.ServiceID,
+			&i.Order.ItemID,
+			&i.Order.CategoryID,
+			&i.Order.ServiceName,
+			&i.Order.Area,
+			&i.Order.Lng,
+			&i.Order.Lat,
+			&i.Order.EarliestAt,
+			&i.Order.LatestAt,
+			&i.Order.Minutes,
+			&i.Order.TotalFen,
+			&i.Order.DiscountFen,
+			&i.Order.PayableFen,
+			&i.Order.Terms,
+			&i.Order.WaivedFen,
+			&i.Order.PaidFen,
+			&i.Order.RefundOwedFen,
+			&i.Order.RefundedFen,
+			&i.Order.Status,
+			&i.Order.Alarm,
+			&i.Order.JobID,
+			&i.Order.Version,
+			&i.Order.CreatedAt,
+			&i.Order.PayByAt,
+			&i.Order.EndedAt,
+			&i.Order.HiddenAt,
+			&i.Order.OpenUntilAt,
+			&i.Order.CrewSize,
+			&i.Order.CallOut,
+			&i.Order.WantedID,
+			&i.Order.SeriesID,
+			&i.Order.PackID,
+			&i.Order.DrawnFen,
+			&i.Order.AddedFen,
+			&i.Order.FollowUp,
+			&i.Order.FollowsID,
+			&i.Order.AllowanceFen,
+			&i.Order.RemindedAt,
+			&i.Job.CityID,
+			&i.Job.ID,
+			&i.Job.OrderID,
+			&i.Job.ProviderID,
+			&i.Job.Status,
+			&i.Job.Via,
+			&i.Job.StartAt,
+			&i.Job.EndAt,
+			&i.Job.PayFen,
+			&i.Job.Cap,
+			&i.Job.SpeedKmh,
+			&i.Job.ClaimedVersion,
+			&i.Job.EndedVersion,
+			&i.Job.ClaimedAt,
+			&i.Job.StartedAt,
+			&i.Job.EndedAt,
+			&i.Job.BonusFen,
+			&i.Job.Regular,
+			&i.Job.ReplannedAt,
+			&i.Job.EndCause,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listByStatus = `-- name: listByStatus :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at,
+SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at,
        CAST(coalesce(j.provider_id, 0) AS BIGINT) AS provider,
        CAST(coalesce(j.start_at, 0) AS BIGINT) AS start,
        coalesce(a.name, '') AS provider_name
@@ -107,6 +234,17 @@ func (q *Queries) listByStatus(ctx context.Context, arg listByStatusParams) ([]l
 			&i.Order.EndedAt,
 			&i.Order.HiddenAt,
 			&i.Order.OpenUntilAt,
+			&i.Order.CrewSize,
+			&i.Order.CallOut,
+			&i.Order.WantedID,
+			&i.Order.SeriesID,
+			&i.Order.PackID,
+			&i.Order.DrawnFen,
+			&i.Order.AddedFen,
+			&i.Order.FollowUp,
+			&i.Order.FollowsID,
+			&i.Order.AllowanceFen,
+			&i.Order.RemindedAt,
 			&i.Provider,
 			&i.Start,
 			&i.ProviderName,
@@ -125,7 +263,7 @@ func (q *Queries) listByStatus(ctx context.Context, arg listByStatusParams) ([]l
 }
 
 const listCustomerOrders = `-- name: listCustomerOrders :many
-SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at FROM orders
+SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at FROM orders
 WHERE customer_id = $1
   AND (CAST($2 AS TEXT) = '' OR status = CAST($2 AS TEXT))
   AND (hidden_at > 0 AND refund_owed_fen = 0) = CAST($3 AS BOOLEAN)
@@ -191,6 +329,17 @@ func (q *Queries) listCustomerOrders(ctx context.Context, arg listCustomerOrders
 			&i.EndedAt,
 			&i.HiddenAt,
 			&i.OpenUntilAt,
+			&i.CrewSize,
+			&i.CallOut,
+			&i.WantedID,
+			&i.SeriesID,
+			&i.PackID,
+			&i.DrawnFen,
+			&i.AddedFen,
+			&i.FollowUp,
+			&i.FollowsID,
+			&i.AllowanceFen,
+			&i.RemindedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -206,7 +355,7 @@ func (q *Queries) listCustomerOrders(ctx context.Context, arg listCustomerOrders
 }
 
 const listEndedJobs = `-- name: listEndedJobs :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen
+SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen, j.regular, j.replanned_at, j.end_cause
 FROM jobs j JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
 WHERE j.city_id = $1 AND j.provider_id = $2 AND j.ended_at > 0
   AND (j.ended_at, j.id) < (CAST($3 AS BIGINT), CAST($4 AS BIGINT))
@@ -274,6 +423,17 @@ func (q *Queries) listEndedJobs(ctx context.Context, arg listEndedJobsParams) ([
 			&i.Order.EndedAt,
 			&i.Order.HiddenAt,
 			&i.Order.OpenUntilAt,
+			&i.Order.CrewSize,
+			&i.Order.CallOut,
+			&i.Order.WantedID,
+			&i.Order.SeriesID,
+			&i.Order.PackID,
+			&i.Order.DrawnFen,
+			&i.Order.AddedFen,
+			&i.Order.FollowUp,
+			&i.Order.FollowsID,
+			&i.Order.AllowanceFen,
+			&i.Order.RemindedAt,
 			&i.Job.CityID,
 			&i.Job.ID,
 			&i.Job.OrderID,
@@ -291,6 +451,9 @@ func (q *Queries) listEndedJobs(ctx context.Context, arg listEndedJobsParams) ([
 			&i.Job.StartedAt,
 			&i.Job.EndedAt,
 			&i.Job.BonusFen,
+			&i.Job.Regular,
+			&i.Job.ReplannedAt,
+			&i.Job.EndCause,
 		); err != nil {
 			return nil, err
 		}
@@ -306,7 +469,7 @@ func (q *Queries) listEndedJobs(ctx context.Context, arg listEndedJobsParams) ([
 }
 
 const listLiveJobs = `-- name: listLiveJobs :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen
+SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen, j.regular, j.replanned_at, j.end_cause
 FROM jobs j JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
 WHERE j.city_id = $1 AND j.provider_id = $2 AND j.ended_at = 0
   AND (j.start_at, j.id) > (CAST($3 AS BIGINT), CAST($4 AS BIGINT))
@@ -374,6 +537,17 @@ func (q *Queries) listLiveJobs(ctx context.Context, arg listLiveJobsParams) ([]l
 			&i.Order.EndedAt,
 			&i.Order.HiddenAt,
 			&i.Order.OpenUntilAt,
+			&i.Order.CrewSize,
+			&i.Order.CallOut,
+			&i.Order.WantedID,
+			&i.Order.SeriesID,
+			&i.Order.PackID,
+			&i.Order.DrawnFen,
+			&i.Order.AddedFen,
+			&i.Order.FollowUp,
+			&i.Order.FollowsID,
+			&i.Order.AllowanceFen,
+			&i.Order.RemindedAt,
 			&i.Job.CityID,
 			&i.Job.ID,
 			&i.Job.OrderID,
@@ -391,6 +565,9 @@ func (q *Queries) listLiveJobs(ctx context.Context, arg listLiveJobsParams) ([]l
 			&i.Job.StartedAt,
 			&i.Job.EndedAt,
 			&i.Job.BonusFen,
+			&i.Job.Regular,
+			&i.Job.ReplannedAt,
+			&i.Job.EndCause,
 		); err != nil {
 			return nil, err
 		}

@@ -32,6 +32,19 @@ type Event struct {
 	Snapshot   Snapshot
 }
 
+type Extra struct {
+	CityID     id.City
+	OrderID    id.Order
+	ID         id.Extra
+	Note       string
+	Minutes    clock.Minutes
+	LabourFen  money.Fen
+	Parts      Parts
+	Status     ExtraStatus
+	CreatedAt  clock.Instant
+	AnsweredAt clock.Instant
+}
+
 type Job struct {
 	CityID         id.City
 	ID             id.Job
@@ -50,6 +63,9 @@ type Job struct {
 	StartedAt      clock.Instant
 	EndedAt        clock.Instant
 	BonusFen       money.Fen
+	Regular        bool
+	ReplannedAt    clock.Instant
+	EndCause       Cause
 }
 
 type Line struct {
@@ -97,4 +113,15 @@ type Order struct {
 	EndedAt       clock.Instant
 	HiddenAt      clock.Instant
 	OpenUntilAt   clock.Instant
+	CrewSize      int64
+	CallOut       bool
+	WantedID      id.Provider
+	SeriesID      id.Series
+	PackID        id.Pack
+	DrawnFen      money.Fen
+	AddedFen      money.Fen
+	FollowUp      FollowUp
+	FollowsID     id.Order
+	AllowanceFen  money.Fen
+	RemindedAt    clock.Instant
 }

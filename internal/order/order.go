@@ -46,12 +46,29 @@ const (
 	SurchargeLine LineKind = "surcharge"
 	// NegotiatedLine brings the total to a price that staff agreed.
 	NegotiatedLine LineKind = "negotiated"
+	// PackLine brings the service to the worth of a pack's visit, and FollowUpLine to nothing.
+	PackLine     LineKind = "pack"
+	FollowUpLine LineKind = "follow_up"
+	// LabourLine and PartLine were approved on site.
+	LabourLine LineKind = "labour"
+	PartLine   LineKind = "part"
+)
+
+// FollowUp says why a free order follows another.
+type FollowUp string
+
+// A redo puts right work that was not good enough. A return visit finishes work that could not be, say for want of a part.
+const (
+	Redo        FollowUp = "redo"
+	ReturnVisit FollowUp = "return_visit"
 )
 
 // State is an order with its job. The job is zero unless it is live or finished.
 type State struct {
 	Order
 	Job Job
+	// Shares is empty unless the job is done by a crew of the firm's workers. Its lead comes first.
+	Shares []Share
 }
 
 // Can reports whether the table of states allows action now.
@@ -78,6 +95,7 @@ func (o Order) Work() fit.Order {
 	return fit.Order{
 		ID: o.ID, City: o.CityID, Skill: o.ItemID, Place: o.Place(),
 		Earliest: o.EarliestAt, Latest: o.LatestAt, OpenUntil: o.OpenUntilAt, Minutes: o.Minutes,
+		Wanted: o.WantedID, Crew: int(o.CrewSize), Regular: o.SeriesID != 0,
 	}
 }
 
@@ -108,17 +126,10 @@ func withJob(ctx context.Context, q db.Querier, o Order) (state State, err error
 	if o.JobID != 0 {
 		state.Job, err = New(q).getJob(ctx, getJobParams{CityID: o.CityID, ID: o.JobID})
 	}
-	return state, err
-}
-
-// SetCrew names who goes on a job: the provider in person (member 0), or an agency's member.
-func SetCrew(ctx context.Context, tx *db.Tx, job Job, member id.Member) error {
-	if member != 0 {
-		if err := New(tx).deleteCrew(ctx, deleteCrewParams{CityID: job.CityID, JobID: job.ID}); err != nil {
-			return err
-		}
+	if err == nil {
+		err = state.loadShares(ctx, q)
 	}
-	return New(tx).insertCrew(ctx, insertCrewParams{CityID: job.CityID, JobID: job.ID, ProviderID: job.ProviderID, MemberID: member})
+	return state, err
 }
 
 // Twin finds an order that still stands and was placed since a moment ago for the same
@@ -126,7 +137,7 @@ func SetCrew(ctx context.Context, tx *db.Tx, job Job, member id.Member) error {
 func Twin(ctx context.Context, q db.Querier, o Order, coupon id.Coupon, since clock.Instant) (id.Order, error) {
 	twin, err := New(q).findTwin(ctx, findTwinParams{
 		CustomerID: o.CustomerID, EarliestAt: o.EarliestAt, LatestAt: o.LatestAt, ServiceID: o.ServiceID, AddressID: o.AddressID,
-		ExternalID: o.ExternalID, Since: since, Coupon: int64(coupon),
+		ExternalID: o.ExternalID, PackID: o.PackID, WantedID: o.WantedID, SeriesID: o.SeriesID, FollowsID: o.FollowsID, Since: since, Coupon: int64(coupon),
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return 0, nil
@@ -139,14 +150,7 @@ func Lines(ctx context.Context, q db.Querier, o id.Order) ([]Line, error) {
 	return New(q).listLines(ctx, listLinesParams{CityID: id.CityOf(o), OrderID: o})
 }
 
-// MemberJobs lists the live jobs of each of an agency's people, soonest first.
-func MemberJobs(ctx context.Context, q db.Querier, city id.City, agency id.Provider) (map[id.Member][]fit.Entry, error) {
-	rows, err := New(q).listMemberJobs(ctx, listMemberJobsParams{CityID: city, ProviderID: agency})
-	jobs := map[id.Member][]fit.Entry{}
-	for _, row := range rows {
-		jobs[row.MemberID] = append(jobs[row.MemberID], fit.Entry{
-			Kind: fit.JobEntry, Order: row.OrderID, Start: row.StartAt, End: row.EndAt, Place: geo.Point{Lng: row.Lng, Lat: row.Lat},
-		})
-	}
-	return jobs, err
+// FollowUps lists the free orders that follow one, oldest first.
+func FollowUps(ctx context.Context, q db.Querier, first id.Order) ([]Order, error) {
+	return New(q).listFollowUps(ctx, listFollowUpsParams{CityID: id.CityOf(first), FollowsID: first})
 }

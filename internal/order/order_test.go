@@ -3,6 +3,7 @@ package order_test
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -63,7 +64,7 @@ func TestAChangeToAStaleOrWrongStateWritesNothing(t *testing.T) {
 			t.Errorf("a stale change gave %v", err)
 		}
 		w.Refused(order.ErrWrongState.With("status", "assigned"))(apply(current, order.Finish))
-		if got := w.Order(o); got != current || len(w.Events(o)) != 3 {
+		if got := w.Order(o); !reflect.DeepEqual(got, current) || len(w.Events(o)) != 3 {
 			t.Errorf("the order is now %+v", got)
 		}
 	})

@@ -12,6 +12,50 @@ import (
 	"shangmen/internal/base/money"
 )
 
+const amendOrder = `-- name: amendOrder :exec
+UPDATE orders
+SET address_id = $3, area = $4, lng = $5, lat = $6, earliest_at = $7, latest_at = $8, minutes = $9, pay_by_at = $10,
+    total_fen = $11, payable_fen = $12, added_fen = $13, pack_id = $14
+WHERE city_id = $1 AND id = $2
+`
+
+type amendOrderParams struct {
+	CityID     id.City
+	ID         id.Order
+	AddressID  id.Address
+	Area       string
+	Lng        float64
+	Lat        float64
+	EarliestAt clock.Instant
+	LatestAt   clock.Instant
+	Minutes    clock.Minutes
+	PayByAt    clock.Instant
+	TotalFen   money.Fen
+	PayableFen money.Fen
+	AddedFen   money.Fen
+	PackID     id.Pack
+}
+
+func (q *Queries) amendOrder(ctx context.Context, arg amendOrderParams) error {
+	_, err := q.db.ExecContext(ctx, amendOrder,
+		arg.CityID,
+		arg.ID,
+		arg.AddressID,
+		arg.Area,
+		arg.Lng,
+		arg.Lat,
+		arg.EarliestAt,
+		arg.LatestAt,
+		arg.Minutes,
+		arg.PayByAt,
+		arg.TotalFen,
+		arg.PayableFen,
+		arg.AddedFen,
+		arg.PackID,
+	)
+	return err
+}
+
 const establishPayLink = `-- name: establishPayLink :one
 INSERT INTO pay_links (city_id, order_id, secret) VALUES ($1, $2, $3)
 ON CONFLICT (city_id, order_id) DO UPDATE SET secret = pay_links.secret
@@ -34,8 +78,9 @@ func (q *Queries) establishPayLink(ctx context.Context, arg establishPayLinkPara
 const findTwin = `-- name: findTwin :one
 SELECT id FROM orders
 WHERE customer_id = $1 AND earliest_at = $2 AND latest_at = $3 AND service_id = $4 AND address_id = $5 AND external_id = $6
-  AND created_at >= $7 AND status NOT IN ('cancelled', 'closed')
-  AND coalesce((SELECT r.coupon_id FROM redemptions r WHERE r.order_id = orders.id), 0) = CAST($8 AS BIGINT)
+  AND pack_id = $7 AND wanted_id = $8 AND series_id = $9 AND follows_id = $10
+  AND created_at >= $11 AND status NOT IN ('cancelled', 'closed')
+  AND coalesce((SELECT r.coupon_id FROM redemptions r WHERE r.order_id = orders.id), 0) = CAST($12 AS BIGINT)
 LIMIT 1
 `
 
@@ -46,6 +91,10 @@ type findTwinParams struct {
 	ServiceID  id.Service
 	AddressID  id.Address
 	ExternalID string
+	PackID     id.Pack
+	WantedID   id.Provider
+	SeriesID   id.Series
+	FollowsID  id.Order
 	Since      clock.Instant
 	Coupon     int64
 }
@@ -58,6 +107,10 @@ func (q *Queries) findTwin(ctx context.Context, arg findTwinParams) (id.Order, e
 		arg.ServiceID,
 		arg.AddressID,
 		arg.ExternalID,
+		arg.PackID,
+		arg.WantedID,
+		arg.SeriesID,
+		arg.FollowsID,
 		arg.Since,
 		arg.Coupon,
 	)
@@ -90,7 +143,7 @@ func (q *Queries) getContact(ctx context.Context, arg getContactParams) (Contact
 }
 
 const getOrder = `-- name: getOrder :one
-SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at FROM orders WHERE city_id = $1 AND id = $2
+SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at FROM orders WHERE city_id = $1 AND id = $2
 `
 
 type getOrderParams struct {
@@ -134,6 +187,17 @@ func (q *Queries) getOrder(ctx context.Context, arg getOrderParams) (Order, erro
 		&i.EndedAt,
 		&i.HiddenAt,
 		&i.OpenUntilAt,
+		&i.CrewSize,
+		&i.CallOut,
+		&i.WantedID,
+		&i.SeriesID,
+		&i.PackID,
+		&i.DrawnFen,
+		&i.AddedFen,
+		&i.FollowUp,
+		&i.FollowsID,
+		&i.AllowanceFen,
+		&i.RemindedAt,
 	)
 	return i, err
 }
@@ -249,9 +313,11 @@ const insertOrder = `-- name: insertOrder :execrows
 INSERT INTO orders (
     city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat,
     earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen,
-    status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at
+    status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at,
+    crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at
 ) VALUES (
-    $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32
+    $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32,
+    $33, $34, $35, $36, $37, $38, $39, $40, $41, $42, $43
 ) ON CONFLICT (city_id, id) DO NOTHING
 `
 
@@ -288,6 +354,17 @@ type insertOrderParams struct {
 	EndedAt       clock.Instant
 	HiddenAt      clock.Instant
 	OpenUntilAt   clock.Instant
+	CrewSize      int64
+	CallOut       bool
+	WantedID      id.Provider
+	SeriesID      id.Series
+	PackID        id.Pack
+	DrawnFen      money.Fen
+	AddedFen      money.Fen
+	FollowUp      FollowUp
+	FollowsID     id.Order
+	AllowanceFen  money.Fen
+	RemindedAt    clock.Instant
 }
 
 func (q *Queries) insertOrder(ctx context.Context, arg insertOrderParams) (int64, error) {
@@ -324,6 +401,17 @@ func (q *Queries) insertOrder(ctx context.Context, arg insertOrderParams) (int64
 		arg.EndedAt,
 		arg.HiddenAt,
 		arg.OpenUntilAt,
+		arg.CrewSize,
+		arg.CallOut,
+		arg.WantedID,
+		arg.SeriesID,
+		arg.PackID,
+		arg.DrawnFen,
+		arg.AddedFen,
+		arg.FollowUp,
+		arg.FollowsID,
+		arg.AllowanceFen,
+		arg.RemindedAt,
 	)
 	if err != nil {
 		return 0, err
@@ -382,6 +470,82 @@ func (q *Queries) listEvents(ctx context.Context, arg listEventsParams) ([]listE
 	return items, nil
 }
 
+const listFollowUps = `-- name: listFollowUps :many
+SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at FROM orders WHERE city_id = $1 AND follows_id = $2 AND follows_id <> 0 ORDER BY created_at, id
+`
+
+type listFollowUpsParams struct {
+	CityID    id.City
+	FollowsID id.Order
+}
+
+func (q *Queries) listFollowUps(ctx context.Context, arg listFollowUpsParams) ([]Order, error) {
+	rows, err := q.db.QueryContext(ctx, listFollowUps, arg.CityID, arg.FollowsID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Order
+	for rows.Next() {
+		var i Order
+		if err := rows.Scan(
+			&i.CityID,
+			&i.ID,
+			&i.ExternalID,
+			&i.CustomerID,
+			&i.AddressID,
+			&i.ServiceID,
+			&i.ItemID,
+			&i.CategoryID,
+			&i.ServiceName,
+			&i.Area,
+			&i.Lng,
+			&i.Lat,
+			&i.EarliestAt,
+			&i.LatestAt,
+			&i.Minutes,
+			&i.TotalFen,
+			&i.DiscountFen,
+			&i.PayableFen,
+			&i.Terms,
+			&i.WaivedFen,
+			&i.PaidFen,
+			&i.RefundOwedFen,
+			&i.RefundedFen,
+			&i.Status,
+			&i.Alarm,
+			&i.JobID,
+			&i.Version,
+			&i.CreatedAt,
+			&i.PayByAt,
+			&i.EndedAt,
+			&i.HiddenAt,
+			&i.OpenUntilAt,
+			&i.CrewSize,
+			&i.CallOut,
+			&i.WantedID,
+			&i.SeriesID,
+			&i.PackID,
+			&i.DrawnFen,
+			&i.AddedFen,
+			&i.FollowUp,
+			&i.FollowsID,
+			&i.AllowanceFen,
+			&i.RemindedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listLines = `-- name: listLines :many
 SELECT city_id, order_id, position, kind, name, unit, quantity, unit_price_fen, amount_fen FROM order_lines WHERE city_id = $1 AND order_id = $2 ORDER BY position
 `
@@ -425,7 +589,7 @@ func (q *Queries) listLines(ctx context.Context, arg listLinesParams) ([]Line, e
 }
 
 const lockOrder = `-- name: lockOrder :one
-UPDATE orders SET version = version WHERE city_id = $1 AND id = $2 RETURNING city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at
+UPDATE orders SET version = version WHERE city_id = $1 AND id = $2 RETURNING city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at
 `
 
 type lockOrderParams struct {
@@ -470,14 +634,65 @@ func (q *Queries) lockOrder(ctx context.Context, arg lockOrderParams) (Order, er
 		&i.EndedAt,
 		&i.HiddenAt,
 		&i.OpenUntilAt,
+		&i.CrewSize,
+		&i.CallOut,
+		&i.WantedID,
+		&i.SeriesID,
+		&i.PackID,
+		&i.DrawnFen,
+		&i.AddedFen,
+		&i.FollowUp,
+		&i.FollowsID,
+		&i.AllowanceFen,
+		&i.RemindedAt,
 	)
 	return i, err
+}
+
+const setReminded = `-- name: setReminded :exec
+UPDATE orders SET reminded_at = $3 WHERE city_id = $1 AND id = $2
+`
+
+type setRemindedParams struct {
+	CityID     id.City
+	ID         id.Order
+	RemindedAt clock.Instant
+}
+
+func (q *Queries) setReminded(ctx context.Context, arg setRemindedParams) error {
+	_, err := q.db.ExecContext(ctx, setReminded, arg.CityID, arg.ID, arg.RemindedAt)
+	return err
+}
+
+const updateContact = `-- name: updateContact :exec
+UPDATE order_contacts SET name = $3, phone = $4, detail = $5, notes = $6 WHERE city_id = $1 AND order_id = $2
+`
+
+type updateContactParams struct {
+	CityID  id.City
+	OrderID id.Order
+	Name    string
+	Phone   string
+	Detail  string
+	Notes   string
+}
+
+func (q *Queries) updateContact(ctx context.Context, arg updateContactParams) error {
+	_, err := q.db.ExecContext(ctx, updateContact,
+		arg.CityID,
+		arg.OrderID,
+		arg.Name,
+		arg.Phone,
+		arg.Detail,
+		arg.Notes,
+	)
+	return err
 }
 
 const updateOrder = `-- name: updateOrder :execrows
 UPDATE orders
 SET status = $3, alarm = $4, job_id = $5, waived_fen = $6, paid_fen = $7, refund_owed_fen = $8, refunded_fen = $9, ended_at = $10,
-    open_until_at = $12, version = version + 1
+    open_until_at = $12, drawn_fen = $13, version = version + 1
 WHERE city_id = $1 AND id = $2 AND version = $11
 `
 
@@ -494,6 +709,7 @@ type updateOrderParams struct {
 	EndedAt       clock.Instant
 	Version       int64
 	OpenUntilAt   clock.Instant
+	DrawnFen      money.Fen
 }
 
 func (q *Queries) updateOrder(ctx context.Context, arg updateOrderParams) (int64, error) {
@@ -510,6 +726,7 @@ func (q *Queries) updateOrder(ctx context.Context, arg updateOrderParams) (int64
 		arg.EndedAt,
 		arg.Version,
 		arg.OpenUntilAt,
+		arg.DrawnFen,
 	)
 	if err != nil {
 		return 0, err

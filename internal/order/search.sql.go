@@ -8,7 +8,7 @@ import (
 )
 
 const searchOrders = `-- name: searchOrders :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at FROM orders o
+SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at FROM orders o
 WHERE (o.earliest_at, o.id) < (CAST($1 AS BIGINT), CAST($2 AS BIGINT))
   AND o.earliest_at >= CAST($3 AS BIGINT)
   AND (CAST($4 AS TEXT) = '[]' OR o.city_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($4 AS TEXT))))
@@ -97,6 +97,17 @@ func (q *Queries) searchOrders(ctx context.Context, arg searchOrdersParams) ([]O
 			&i.EndedAt,
 			&i.HiddenAt,
 			&i.OpenUntilAt,
+			&i.CrewSize,
+			&i.CallOut,
+			&i.WantedID,
+			&i.SeriesID,
+			&i.PackID,
+			&i.DrawnFen,
+			&i.AddedFen,
+			&i.FollowUp,
+			&i.FollowsID,
+			&i.AllowanceFen,
+			&i.RemindedAt,
 		); err != nil {
 			return nil, err
 		}

@@ -21,6 +21,7 @@ type Snapshot struct {
 	PayableFen    money.Fen     `json:"payable_fen"`
 	WaivedFen     money.Fen     `json:"waived_fen,omitzero"`
 	PaidFen       money.Fen     `json:"paid_fen,omitzero"`
+	DrawnFen      money.Fen     `json:"drawn_fen,omitzero"`
 	RefundOwedFen money.Fen     `json:"refund_owed_fen,omitzero"`
 	RefundedFen   money.Fen     `json:"refunded_fen,omitzero"`
 	Job           JobSnapshot   `json:"job,omitzero"`
@@ -38,7 +39,7 @@ type JobSnapshot struct {
 func (s State) snapshot() Snapshot {
 	return Snapshot{
 		Status: s.Status, Alarm: s.Alarm, EarliestAt: s.EarliestAt, LatestAt: s.LatestAt, OpenUntilAt: s.OpenUntilAt, Minutes: s.Minutes,
-		PayableFen: s.PayableFen, WaivedFen: s.WaivedFen, PaidFen: s.PaidFen, RefundOwedFen: s.RefundOwedFen, RefundedFen: s.RefundedFen,
+		PayableFen: s.PayableFen, WaivedFen: s.WaivedFen, PaidFen: s.PaidFen, DrawnFen: s.DrawnFen, RefundOwedFen: s.RefundOwedFen, RefundedFen: s.RefundedFen,
 		Job: JobSnapshot{ID: s.Job.ID, Provider: s.Job.ProviderID, Status: s.Job.Status, StartAt: s.Job.StartAt, PayFen: s.Job.PayFen},
 	}
 }

@@ -34,6 +34,8 @@ const (
 	JobStarted   JobStatus = "started"
 	JobFinished  JobStatus = "finished"
 	JobCancelled JobStatus = "cancelled"
+	// JobInVain is a trip that found nobody home.
+	JobInVain JobStatus = "in_vain"
 
 	noJob JobStatus = ""
 )
@@ -58,6 +60,18 @@ const (
 	HoldOpen     Action = "hold_open"
 	Cancel       Action = "cancel"
 	Close        Action = "close"
+	Unstaff      Action = "unstaff"
+	FindNobody   Action = "nobody_home"
+)
+
+// The actions that change what was booked.
+const (
+	Reschedule Action = "reschedule"
+	Readdress  Action = "readdress"
+	// Draw pays for it with a visit from a pack, after it was placed.
+	Draw Action = "draw"
+	// Extend adds what the customer approved on site.
+	Extend Action = "extend"
 )
 
 // The actions that can happen in any state, and leave it as it is.
@@ -94,10 +108,13 @@ var transitions = []struct {
 	{AssignAgency, stage{Dispatching, noJob}, stage{Assigned, JobUnstaffed}},
 	{Staff, stage{Assigned, JobUnstaffed}, stage{Assigned, JobScheduled}},
 	{Staff, stage{Assigned, JobScheduled}, stage{Assigned, JobScheduled}},
+	{Unstaff, stage{Assigned, JobScheduled}, stage{Assigned, JobUnstaffed}},
 	{GiveBack, stage{Assigned, JobUnstaffed}, stage{Dispatching, JobCancelled}},
 	{GiveBack, stage{Assigned, JobScheduled}, stage{Dispatching, JobCancelled}},
 
 	{Start, stage{Assigned, JobScheduled}, stage{InService, JobStarted}},
+	{FindNobody, stage{Assigned, JobScheduled}, stage{Closed, JobInVain}},
+	{Extend, stage{InService, JobStarted}, stage{InService, JobStarted}},
 	{Finish, stage{InService, JobStarted}, stage{Completed, JobFinished}},
 
 	{Close, stage{Dispatching, noJob}, stage{Closed, noJob}},
@@ -113,5 +130,10 @@ func (s stage) after(action Action) (stage, bool) {
 			return t.to, true
 		}
 	}
+	if action.amends() && action != Extend {
+		return s, s.order == Unpaid || s.order == Dispatching || s.order == Assigned
+	}
 	return s, slices.Contains(notes, action)
 }
+
+func (a Action) amends() bool { return a == Reschedule || a == Readdress || a == Draw || a == Extend }

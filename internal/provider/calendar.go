@@ -37,11 +37,11 @@ func lock(ctx context.Context, tx *db.Tx, p Ref, givenJobAt clock.Instant) (Lock
 	return Locked{Ref: p, Version: version}, err
 }
 
-// Book puts a job on the calendar.
+// Book puts an entry on the calendar. The job is 0 unless it is one.
 func (p Locked) Book(ctx context.Context, tx *db.Tx, job id.Job, e fit.Entry) error {
 	return New(tx).insertEntry(ctx, insertEntryParams{
-		CityID: p.City, ProviderID: p.ID, ID: id.Next[id.Calendar](tx.IDs), Kind: e.Kind, OrderID: e.Order, JobID: job,
-		StartAt: e.Start, EndAt: e.End, Lng: e.Place.Lng, Lat: e.Place.Lat,
+		CityID: p.City, ProviderID: p.ID, ID: cmp.Or(e.ID, id.Next[id.Calendar](tx.IDs)), Kind: e.Kind, OrderID: e.Order, JobID: job,
+		StartAt: e.Start, EndAt: e.End, Lng: e.Place.Lng, Lat: e.Place.Lat, Hands: int64(e.Hands), Terms: termsOf(e.Work),
 	})
 }
 
@@ -95,7 +95,7 @@ func (r getFactsRow) facts() *fit.Provider {
 	return &fit.Provider{
 		ID: p.ID, City: p.CityID, Agency: p.Kind == Agency, Home: geo.Point{Lng: p.Lng, Lat: p.Lat}, Radius: p.RadiusKm,
 		Skills: p.Skills, Hours: fit.Hours(p.Hours), Accepting: p.Accepting, DailyLimit: int(p.DailyLimit),
-		Rating: p.Rating, LiveJobs: int(r.LiveJobs), LastJobAt: p.LastJobAt,
+		Rating: p.Rating, Hands: int(r.Hands), LiveJobs: int(r.LiveJobs), LastJobAt: p.LastJobAt,
 		Frozen: r.FrozenAt != 0, Uncertified: !p.Certified, NoArea: !p.HasArea, ExpiresAt: p.ExpiresAt,
 		Seen: geo.Point{Lng: p.SeenLng, Lat: p.SeenLat}, SeenAt: p.SeenAt, SuspendedUntil: p.SuspendedUntilAt, Offered: r.OpenOffers > 0,
 		Demerits: fit.Demerits{Complaints: p.Complaints, Lates: p.Lates, Misses: p.Misses, At: p.PenalisedAt},
@@ -103,10 +103,17 @@ func (r getFactsRow) facts() *fit.Provider {
 }
 
 func (r listEntriesRow) addTo(p *fit.Provider) {
-	at, _ := slices.BinarySearchFunc(p.Calendar, r.StartAt, func(e fit.Entry, start clock.Instant) int {
-		return cmp.Compare(e.Start, start)
-	})
-	p.Calendar = slices.Insert(p.Calendar, at, fit.Entry{
-		Kind: r.Kind, Order: r.OrderID, Start: r.StartAt, End: r.EndAt, Place: geo.Point{Lng: r.Lng, Lat: r.Lat},
-	})
+	e := fit.Entry{
+		ID: r.ID, Kind: r.Kind, Order: r.OrderID, Start: r.StartAt, End: r.EndAt, Place: geo.Point{Lng: r.Lng, Lat: r.Lat},
+		Hands: int(r.Hands), Counted: r.Counted,
+	}
+	entries := &p.Calendar
+	switch r.Kind {
+	case fit.HoldEntry:
+		entries, e.Work, e.Counted = &p.Held, r.Terms.work(p.City, e), !r.Terms.Regular
+	case fit.LeaveEntry:
+		entries = &p.Leave
+	}
+	at, _ := slices.BinarySearchFunc(*entries, r.StartAt, func(e fit.Entry, start clock.Instant) int { return cmp.Compare(e.Start, start) })
+	*entries = slices.Insert(*entries, at, e)
 }

@@ -11,6 +11,53 @@ import (
 	"shangmen/internal/engine/fit"
 )
 
+const deleteHold = `-- name: deleteHold :exec
+DELETE FROM calendar WHERE city_id = $1 AND kind = 'hold' AND order_id = $2 AND id = $3
+`
+
+type deleteHoldParams struct {
+	CityID  id.City
+	OrderID id.Order
+	ID      id.Calendar
+}
+
+func (q *Queries) deleteHold(ctx context.Context, arg deleteHoldParams) error {
+	_, err := q.db.ExecContext(ctx, deleteHold, arg.CityID, arg.OrderID, arg.ID)
+	return err
+}
+
+const deleteHolds = `-- name: deleteHolds :many
+DELETE FROM calendar WHERE city_id = $1 AND kind = 'hold' AND order_id = $2 RETURNING provider_id
+`
+
+type deleteHoldsParams struct {
+	CityID  id.City
+	OrderID id.Order
+}
+
+func (q *Queries) deleteHolds(ctx context.Context, arg deleteHoldsParams) ([]id.Provider, error) {
+	rows, err := q.db.QueryContext(ctx, deleteHolds, arg.CityID, arg.OrderID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []id.Provider
+	for rows.Next() {
+		var provider_id id.Provider
+		if err := rows.Scan(&provider_id); err != nil {
+			return nil, err
+		}
+		items = append(items, provider_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const deleteJobEntry = `-- name: deleteJobEntry :exec
 DELETE FROM calendar WHERE city_id = $1 AND provider_id = $2 AND end_at = $3 AND job_id = $4
 `
@@ -32,9 +79,30 @@ func (q *Queries) deleteJobEntry(ctx context.Context, arg deleteJobEntryParams) 
 	return err
 }
 
+const deleteLeaveEntry = `-- name: deleteLeaveEntry :exec
+DELETE FROM calendar WHERE city_id = $1 AND provider_id = $2 AND end_at = $3 AND id = $4
+`
+
+type deleteLeaveEntryParams struct {
+	CityID     id.City
+	ProviderID id.Provider
+	EndAt      clock.Instant
+	ID         id.Calendar
+}
+
+func (q *Queries) deleteLeaveEntry(ctx context.Context, arg deleteLeaveEntryParams) error {
+	_, err := q.db.ExecContext(ctx, deleteLeaveEntry,
+		arg.CityID,
+		arg.ProviderID,
+		arg.EndAt,
+		arg.ID,
+	)
+	return err
+}
+
 const insertEntry = `-- name: insertEntry :exec
-INSERT INTO calendar (city_id, provider_id, end_at, id, start_at, kind, order_id, job_id, lng, lat)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+INSERT INTO calendar (city_id, provider_id, end_at, id, start_at, kind, order_id, job_id, lng, lat, hands, terms)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 `
 
 type insertEntryParams struct {
@@ -48,6 +116,8 @@ type insertEntryParams struct {
 	JobID      id.Job
 	Lng        float64
 	Lat        float64
+	Hands      int64
+	Terms      holdTerms
 }
 
 func (q *Queries) insertEntry(ctx context.Context, arg insertEntryParams) error {
@@ -62,12 +132,16 @@ func (q *Queries) insertEntry(ctx context.Context, arg insertEntryParams) error 
 		arg.JobID,
 		arg.Lng,
 		arg.Lat,
+		arg.Hands,
+		arg.Terms,
 	)
 	return err
 }
 
 const listCityEntries = `-- name: listCityEntries :many
-SELECT c.provider_id, c.kind, c.order_id, c.start_at, c.end_at, c.lng, c.lat FROM calendar c
+SELECT c.provider_id, c.id, c.kind, c.order_id, c.start_at, c.end_at, c.lng, c.lat, c.hands, c.terms,
+       CAST(coalesce(j.provider_id = c.provider_id AND j.ended_at = 0 AND NOT j.regular, FALSE) AS BOOLEAN) AS counted
+FROM calendar c LEFT JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id
 WHERE c.city_id = $1 AND c.provider_id IN (SELECT p.id FROM providers p WHERE p.city_id = $1) AND c.end_at > $2
 `
 
@@ -78,12 +152,16 @@ type listCityEntriesParams struct {
 
 type listCityEntriesRow struct {
 	ProviderID id.Provider
+	ID         id.Calendar
 	Kind       fit.EntryKind
 	OrderID    id.Order
 	StartAt    clock.Instant
 	EndAt      clock.Instant
 	Lng        float64
 	Lat        float64
+	Hands      int64
+	Terms      holdTerms
+	Counted    bool
 }
 
 // Going through providers skips each one's past by index.
@@ -98,12 +176,16 @@ func (q *Queries) listCityEntries(ctx context.Context, arg listCityEntriesParams
 		var i listCityEntriesRow
 		if err := rows.Scan(
 			&i.ProviderID,
+			&i.ID,
 			&i.Kind,
 			&i.OrderID,
 			&i.StartAt,
 			&i.EndAt,
 			&i.Lng,
 			&i.Lat,
+			&i.Hands,
+			&i.Terms,
+			&i.Counted,
 		); err != nil {
 			return nil, err
 		}
@@ -119,8 +201,10 @@ func (q *Queries) listCityEntries(ctx context.Context, arg listCityEntriesParams
 }
 
 const listEntries = `-- name: listEntries :many
-SELECT provider_id, kind, order_id, start_at, end_at, lng, lat FROM calendar
-WHERE city_id = $1 AND provider_id = $2 AND end_at > $3
+SELECT c.provider_id, c.id, c.kind, c.order_id, c.start_at, c.end_at, c.lng, c.lat, c.hands, c.terms,
+       CAST(coalesce(j.provider_id = c.provider_id AND j.ended_at = 0 AND NOT j.regular, FALSE) AS BOOLEAN) AS counted
+FROM calendar c LEFT JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id
+WHERE c.city_id = $1 AND c.provider_id = $2 AND c.end_at > $3
 `
 
 type listEntriesParams struct {
@@ -131,12 +215,16 @@ type listEntriesParams struct {
 
 type listEntriesRow struct {
 	ProviderID id.Provider
+	ID         id.Calendar
 	Kind       fit.EntryKind
 	OrderID    id.Order
 	StartAt    clock.Instant
 	EndAt      clock.Instant
 	Lng        float64
 	Lat        float64
+	Hands      int64
+	Terms      holdTerms
+	Counted    bool
 }
 
 func (q *Queries) listEntries(ctx context.Context, arg listEntriesParams) ([]listEntriesRow, error) {
@@ -150,12 +238,16 @@ func (q *Queries) listEntries(ctx context.Context, arg listEntriesParams) ([]lis
 		var i listEntriesRow
 		if err := rows.Scan(
 			&i.ProviderID,
+			&i.ID,
 			&i.Kind,
 			&i.OrderID,
 			&i.StartAt,
 			&i.EndAt,
 			&i.Lng,
 			&i.Lat,
+			&i.Hands,
+			&i.Terms,
+			&i.Counted,
 		); err != nil {
 			return nil, err
 		}
@@ -168,4 +260,68 @@ func (q *Queries) listEntries(ctx context.Context, arg listEntriesParams) ([]lis
 		return nil, err
 	}
 	return items, nil
+}
+
+const listHolds = `-- name: listHolds :many
+SELECT provider_id, start_at, hands FROM calendar WHERE city_id = $1 AND kind = 'hold' AND order_id = $2 ORDER BY id
+`
+
+type listHoldsParams struct {
+	CityID  id.City
+	OrderID id.Order
+}
+
+type listHoldsRow struct {
+	ProviderID id.Provider
+	StartAt    clock.Instant
+	Hands      int64
+}
+
+func (q *Queries) listHolds(ctx context.Context, arg listHoldsParams) ([]listHoldsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listHolds, arg.CityID, arg.OrderID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listHoldsRow
+	for rows.Next() {
+		var i listHoldsRow
+		if err := rows.Scan(&i.ProviderID, &i.StartAt, &i.Hands); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const moveHold = `-- name: moveHold :exec
+UPDATE calendar SET provider_id = $4, start_at = $5, end_at = $6 WHERE city_id = $1 AND kind = 'hold' AND order_id = $2 AND id = $3
+`
+
+type moveHoldParams struct {
+	CityID     id.City
+	OrderID    id.Order
+	ID         id.Calendar
+	ProviderID id.Provider
+	StartAt    clock.Instant
+	EndAt      clock.Instant
+}
+
+// An update, so that whoever is releasing the order's holds meanwhile still finds this one.
+func (q *Queries) moveHold(ctx context.Context, arg moveHoldParams) error {
+	_, err := q.db.ExecContext(ctx, moveHold,
+		arg.CityID,
+		arg.OrderID,
+		arg.ID,
+		arg.ProviderID,
+		arg.StartAt,
+		arg.EndAt,
+	)
+	return err
 }

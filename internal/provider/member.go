@@ -35,6 +35,7 @@ func CreateMember(ctx context.Context, tx *db.Tx, agency Ref, name, phone string
 		return 0, ErrTooManyMembers.With("max", strconv.Itoa(MaxMembers))
 	}
 	member := id.Next[id.Member](tx.IDs)
+	db.Announce(tx, Changed, agency)
 	return member, New(tx).insertMember(ctx, insertMemberParams{
 		CityID: agency.City, ID: member, ProviderID: agency.ID, Name: name, Phone: phone,
 	})

@@ -38,6 +38,20 @@ type Certificate struct {
 	ExpiresAt    clock.Instant
 }
 
+type Leave struct {
+	CityID      id.City
+	ID          id.Leave
+	ProviderID  id.Provider
+	MemberID    id.Member
+	Kind        LeaveKind
+	StartAt     clock.Instant
+	EndAt       clock.Instant
+	Note        string
+	AccountID   id.Account
+	CreatedAt   clock.Instant
+	CancelledAt clock.Instant
+}
+
 type Member struct {
 	CityID     id.City
 	ID         id.Member

@@ -18,10 +18,12 @@ const (
 	UpheldComplaint Offence = "complaint"
 	LateStart       Offence = "late"
 	MissedOffer     Offence = "missed_offer"
+	// GaveBack weighs as a missed offer does.
+	GaveBack Offence = "give_back"
 )
 
 // Offences lists them.
-var Offences = []Offence{UpheldComplaint, LateStart, MissedOffer}
+var Offences = []Offence{UpheldComplaint, LateStart, MissedOffer, GaveBack}
 
 // Penalise counts an offence, once for each order. It returns how many penalties the
 // provider has had in the last 24 hours and since their last freeze, or 0 if this is a repeat.
@@ -41,7 +43,7 @@ func (p Locked) Penalise(ctx context.Context, tx *db.Tx, o id.Order, offence Off
 		d.Complaints++
 	case LateStart:
 		d.Lates++
-	case MissedOffer:
+	case MissedOffer, GaveBack:
 		d.Misses++
 	}
 	err = q.setDemerits(ctx, setDemeritsParams{CityID: p.City, ID: p.ID, Complaints: d.Complaints, Lates: d.Lates, Misses: d.Misses, PenalisedAt: d.At})

@@ -5,7 +5,22 @@ package review
 import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
 )
+
+type Compensation struct {
+	CityID      id.City
+	ID          id.Compensation
+	OrderID     id.Order
+	AmountFen   money.Fen
+	ProviderID  id.Provider
+	ProviderFen money.Fen
+	Reason      string
+	Status      CompensationStatus
+	Channel     string
+	CreatedAt   clock.Instant
+	SettledAt   clock.Instant
+}
 
 type Complaint struct {
 	CityID      id.City

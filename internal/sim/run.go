@@ -33,10 +33,11 @@ type Config struct {
 }
 
 // DefaultSettings are a new city's, except that orders go straight to the engine
-// and may be booked at any notice.
+// and may be booked at any notice and in any number. Nobody is there to be reminded.
 func DefaultSettings() catalog.Settings {
 	s := catalog.DefaultSettings()
 	s.Mode, s.LeadMinutes, s.HorizonDays = catalog.Auto, 0, catalog.MaxHorizonDays
+	s.BeyondCapacity, s.FirstReminderMinutes, s.LastReminderMinutes = true, 0, 0
 	return s
 }
 

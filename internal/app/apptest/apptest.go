@@ -91,11 +91,25 @@ func (w *World) OtherCity(name string) *World {
 	return &other
 }
 
+// Settings are a new city's, except that a test need not add workers before it books, nor
+// count reminders among its messages. Honest puts the first right.
+func Settings() catalog.Settings {
+	s := catalog.DefaultSettings()
+	s.BeyondCapacity, s.FirstReminderMinutes, s.LastReminderMinutes = true, 0, 0
+	return s
+}
+
+// Honest has the city take only the bookings that someone can staff.
+func (w *World) Honest() {
+	w.T.Helper()
+	w.Configure(func(s *catalog.Settings) { s.BeyondCapacity = false })
+}
+
 func (w *World) found(city, service string) {
 	w.T.Helper()
 	w.Write(func(ctx context.Context, tx *db.Tx) (err error) {
 		w.City, err = catalog.CreateCity(ctx, tx, catalog.NewCity{
-			Name: city, Centre: Centre, Status: catalog.Enabled, Settings: catalog.DefaultSettings(),
+			Name: city, Centre: Centre, Status: catalog.Enabled, Settings: Settings(),
 		})
 		return err
 	})

@@ -20,3 +20,15 @@ ORDER BY city_id, source;
 SELECT order_id, account, party, CAST(sum(amount_fen) AS BIGINT) AS total
 FROM ledger_lines GROUP BY order_id, account, party HAVING sum(amount_fen) <> 0
 ORDER BY order_id, account, party;
+
+-- name: listPacks :many
+SELECT id, customer_id, service_id, visits, price_fen, trade_id, visits_left, balance_fen, visits_refunded FROM packs ORDER BY id;
+
+-- name: listCompensations :many
+SELECT order_id, amount_fen, provider_id, provider_fen, status, channel FROM compensations WHERE status <> 'void' ORDER BY city_id, id;
+
+-- name: listApprovedExtras :many
+SELECT order_id, labour_fen, parts FROM extras WHERE status = 'approved' ORDER BY city_id, order_id, id;
+
+-- name: sumExtraLines :many
+SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM order_lines WHERE kind IN ('labour', 'part') GROUP BY city_id, order_id ORDER BY order_id;

@@ -23,21 +23,27 @@ type (
 	Certification = Of[certification]
 	City          = Of[city]
 	Client        = Of[client]
+	Compensation  = Of[compensation]
 	Complaint     = Of[complaint]
 	Coupon        = Of[coupon]
+	Deal          = Of[deal]
 	Decision      = Of[decision]
 	Delivery      = Of[delivery]
 	Draft         = Of[draft]
 	Endpoint      = Of[endpoint]
+	Extra         = Of[extra]
 	Item          = Of[item]
 	Job           = Of[job]
+	Leave         = Of[leave]
 	Member        = Of[member]
 	Message       = Of[message]
 	Offer         = Of[offer]
 	Order         = Of[order]
+	Pack          = Of[pack]
 	Provider      = Of[provider]
 	Refund        = Of[refund]
 	Rule          = Of[rule]
+	Series        = Of[series]
 	Service       = Of[service]
 	Trade         = Of[trade]
 	Upload        = Of[upload]
@@ -52,21 +58,27 @@ type (
 	certification struct{}
 	city          struct{}
 	client        struct{}
+	compensation  struct{}
 	complaint     struct{}
 	coupon        struct{}
+	deal          struct{}
 	decision      struct{}
 	delivery      struct{}
 	draft         struct{}
 	endpoint      struct{}
+	extra         struct{}
 	item          struct{}
 	job           struct{}
+	leave         struct{}
 	member        struct{}
 	message       struct{}
 	offer         struct{}
 	order         struct{}
+	pack          struct{}
 	provider      struct{}
 	refund        struct{}
 	rule          struct{}
+	series        struct{}
 	service       struct{}
 	trade         struct{}
 	upload        struct{}

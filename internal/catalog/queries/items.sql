@@ -32,12 +32,12 @@ SELECT name FROM items WHERE category_id = $1 AND status = 'enabled' ORDER BY id
 SELECT name FROM routing_rules WHERE category_id = $1 ORDER BY position LIMIT 6;
 
 -- name: insertItem :exec
-INSERT INTO items (id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, status)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
+INSERT INTO items (id, category_id, name, name_key, unit, unit_minutes, min_quantity, price_fen, description, status, crew_size, call_out)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12);
 
 -- name: updateItem :exec
 UPDATE items SET category_id = $2, name = $3, name_key = $4, unit = $5, unit_minutes = $6, min_quantity = $7,
-                 price_fen = $8, description = $9, status = $10
+                 price_fen = $8, description = $9, status = $10, crew_size = $11, call_out = $12
 WHERE id = $1;
 
 -- name: setItemPictures :exec

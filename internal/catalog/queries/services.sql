@@ -28,13 +28,13 @@ SELECT i.name FROM services s JOIN items i ON i.id = s.item_id WHERE s.city_id =
 
 -- name: getListing :one
 SELECT s.id, s.city_id, s.item_id, i.category_id, i.name, i.description, i.unit, i.unit_minutes, i.min_quantity,
-       i.pictures, s.price_fen, s.featured, s.surcharges
+       i.pictures, s.price_fen, s.featured, s.surcharges, i.crew_size, i.call_out
 FROM services s JOIN items i ON i.id = s.item_id JOIN cities c ON c.id = s.city_id
 WHERE s.id = $1 AND s.status = 'enabled' AND c.status = 'enabled';
 
 -- name: listListings :many
 SELECT s.id, s.city_id, s.item_id, i.category_id, i.name, i.description, i.unit, i.unit_minutes, i.min_quantity,
-       i.pictures, s.price_fen, s.featured, s.surcharges
+       i.pictures, s.price_fen, s.featured, s.surcharges, i.crew_size, i.call_out
 FROM services s JOIN items i ON i.id = s.item_id JOIN cities c ON c.id = s.city_id
 WHERE s.city_id = $1 AND s.status = 'enabled' AND c.status = 'enabled'
 ORDER BY s.id;

@@ -20,6 +20,9 @@ const (
 	NotCertified  Reason = "not_certified"
 	Expired       Reason = "certificate_expired"
 	Suspended     Reason = "penalty_freeze"
+	Blocked       Reason = "blocked"
+	TooFewHands   Reason = "too_few_hands"
+	OnLeave       Reason = "on_leave"
 	Declined      Reason = "declined"
 	NoArea        Reason = "no_area"
 	NotAccepting  Reason = "not_accepting"
@@ -34,6 +37,9 @@ const (
 	TooFar        Reason = "too_far"
 )
 
+// KeepsHold is for someone who fits, but whose time is held for a booking that nobody else could take.
+const KeepsHold Reason = "keeps_hold"
+
 // The engine also passes over these, among those who fit.
 const (
 	MissedOffer Reason = "missed_offer"
@@ -42,8 +48,8 @@ const (
 
 // Reasons lists the filters in the order in which they apply.
 var Reasons = []Reason{
-	OtherCity, Frozen, NotCertified, Expired, Suspended, LacksSkill, NoArea, Declined, OutsideRadius, NotAccepting, AtCap,
-	PastExpiry, OffHours, DailyLimit, Clash, TooLate, TooFar, MissedOffer, HoldsOffer,
+	OtherCity, Frozen, NotCertified, Expired, Suspended, LacksSkill, NoArea, Blocked, TooFewHands, Declined, OutsideRadius, NotAccepting, AtCap,
+	PastExpiry, OffHours, OnLeave, DailyLimit, Clash, TooLate, TooFar, KeepsHold, MissedOffer, HoldsOffer,
 }
 
 // AnyDistance puts no limit on the trip to the job.
@@ -68,7 +74,7 @@ type Verdict struct {
 	Booked      time.Duration
 	// Usual is set for the customer's usual provider.
 	Usual bool
-	// ClashesWith is what stands in the way, when the reason is Clash.
+	// ClashesWith is what stands in the way, when the reason is Clash, OnLeave or KeepsHold.
 	ClashesWith *Entry
 }
 
@@ -85,6 +91,10 @@ func (n *Need) Check(p *Provider, now clock.Instant, reach geo.Km) Verdict {
 		return Verdict{Reason: LacksSkill}
 	case p.NoArea:
 		return Verdict{Reason: NoArea}
+	case slices.Contains(n.Blocked, p.ID):
+		return Verdict{Reason: Blocked}
+	case n.Crew > max(1, p.Hands):
+		return Verdict{Reason: TooFewHands}
 	case slices.Contains(n.Declined, p.ID):
 		return Verdict{Reason: Declined}
 	}
@@ -92,7 +102,8 @@ func (n *Need) Check(p *Provider, now clock.Instant, reach geo.Km) Verdict {
 	if p.Radius > 0 && fromHome > p.Radius {
 		return Verdict{Reason: OutsideRadius}
 	}
-	if blocked := n.Rules.Blocks(p); blocked != Fits {
+	// Someone who wants no new orders still keeps their own regulars.
+	if blocked := n.Rules.Blocks(p); blocked != Fits && (!n.Regular || (blocked != AtCap && n.Wanted != p.ID)) {
 		return Verdict{Reason: blocked}
 	}
 	var best Verdict
@@ -121,6 +132,9 @@ func (n *Need) checkStart(p *Provider, s start, fromHome geo.Km, now clock.Insta
 	}
 	if !p.Hours.covers(s.onWall[0]) || !p.Hours.covers(s.onWall[1]) {
 		return Verdict{Reason: OffHours}
+	}
+	if leave := p.Away(s.at, s.end); leave != nil {
+		return Verdict{Reason: OnLeave, ClashesWith: leave}
 	}
 	thatDay := p.Between(s.dayFrom, s.dayUntil)
 	if p.DailyLimit > 0 && len(thatDay) >= p.DailyLimit {
@@ -163,6 +177,22 @@ func (n *Need) checkStart(p *Provider, s start, fromHome geo.Km, now clock.Insta
 		v.Booked += thatDay[i].End.Sub(thatDay[i].Start)
 	}
 	return v
+}
+
+// Obstacle is Check for a job that p already has and that is to last longer: only time off
+// and the next job stand in its way. The job itself must not be on p's calendar.
+func (n *Need) Obstacle(p *Provider) Verdict {
+	s := n.starts[0]
+	if leave := p.Away(s.at, s.end); leave != nil {
+		return Verdict{Reason: OnLeave, ClashesWith: leave}
+	}
+	if next := p.startingBefore(s.at); !p.Agency && next < len(p.Calendar) {
+		following := &p.Calendar[next]
+		if _, inTime := n.reachable(n.Place, following.Place, following.Start.Sub(s.end)); !inTime {
+			return Verdict{Reason: Clash, ClashesWith: following}
+		}
+	}
+	return Verdict{Start: s.at}
 }
 
 func (n *Need) reachable(from, to geo.Point, within time.Duration) (geo.Km, bool) {

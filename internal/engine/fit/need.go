@@ -72,8 +72,14 @@ type Order struct {
 	Minutes   clock.Minutes
 	// Declined are those who have refused it, or had it taken from them.
 	Declined []id.Provider
-	// Usual is who the customer had last time, if anyone.
-	Usual id.Provider
+	// Blocked are those whom the customer will not have.
+	Blocked []id.Provider
+	// Usual is who the customer had last time, and Wanted who they asked for, if anyone.
+	Usual, Wanted id.Provider
+	// Crew, if above 1, is how many people it takes at once.
+	Crew int
+	// Regular is set for a visit of a series, to which the cap does not apply.
+	Regular bool
 }
 
 // LastStart is when it becomes too late to begin.
@@ -82,6 +88,12 @@ func (o Order) LastStart() clock.Instant { return max(o.Latest, o.OpenUntil) }
 // At is the order with one start only.
 func (o Order) At(start clock.Instant) Order {
 	o.Earliest, o.Latest, o.OpenUntil = start, start, 0
+	return o
+}
+
+// OneOfCrew is the order as each worker of its crew has it.
+func (o Order) OneOfCrew() Order {
+	o.Crew = 1
 	return o
 }
 
@@ -136,6 +148,17 @@ func (n *Need) At(start clock.Instant) *Need {
 	one, i := *n, sort.Search(len(n.starts)-1, func(i int) bool { return n.starts[i].at >= start })
 	one.starts = n.starts[i : i+1]
 	return &one
+}
+
+// From is the need without its starts before a time, or nil if that leaves none.
+func (n *Need) From(start clock.Instant) *Need {
+	i := sort.Search(len(n.starts), func(i int) bool { return n.starts[i].at >= start })
+	if i == len(n.starts) {
+		return nil
+	}
+	rest := *n
+	rest.starts = n.starts[i:]
+	return &rest
 }
 
 // onGrid is the first point of the grid at or after at.

@@ -29,7 +29,9 @@ type Provider struct {
 	// DailyLimit is the most jobs in one day; 0 is no limit.
 	DailyLimit int
 	Rating     float64
-	// LiveJobs counts jobs taken and not yet finished or cancelled.
+	// Hands is how many people an agency lists.
+	Hands int
+	// LiveJobs counts jobs taken and not yet finished or cancelled, other than regular visits.
 	LiveJobs  int
 	LastJobAt clock.Instant
 	// Seen is where a worker last said that they were, at SeenAt.
@@ -40,8 +42,8 @@ type Provider struct {
 	Demerits       Demerits
 	// Offered is set while an offer waits for their answer.
 	Offered bool
-	// Calendar is sorted by start.
-	Calendar []Entry
+	// Calendar has the jobs, Held the holds and Leave the time off, each sorted by start.
+	Calendar, Held, Leave []Entry
 }
 
 // Unready gives the first thing, if there is one, that must be put right before p takes any order.
@@ -79,27 +81,64 @@ func (p *Provider) barred(now clock.Instant) Reason {
 // EntryKind says what occupies a stretch of a calendar.
 type EntryKind string
 
-// JobEntry is a job, as planned.
-const JobEntry EntryKind = "job"
+// A job as planned, time kept for an order that has no job yet, and time off.
+const (
+	JobEntry   EntryKind = "job"
+	HoldEntry  EntryKind = "hold"
+	LeaveEntry EntryKind = "leave"
+)
 
 // Entry is a stretch of time that a provider has promised, at a place.
 type Entry struct {
+	ID         id.Calendar
 	Kind       EntryKind
 	Order      id.Order
 	Start, End clock.Instant
 	Place      geo.Point
+	// Hands is how many of an agency's people it takes. Leave with none is the whole provider's.
+	Hands int
+	// Counted is set for a job among LiveJobs, and for a hold that will become one.
+	Counted bool
+	// Work is what a hold is for.
+	Work *Order
 }
 
-// Holds reports whether the provider has the job for an order.
-func (p *Provider) Holds(order id.Order) bool {
+// Overlaps reports whether any of the entry lies between two times.
+func (e *Entry) Overlaps(from, until clock.Instant) bool { return e.Start < until && from < e.End }
+
+// Entry is the order's job, if it starts then.
+func (o Order) Entry(start clock.Instant) Entry {
+	return Entry{
+		Kind: JobEntry, Order: o.ID, Start: start, End: start.Add(o.Minutes.Duration()), Place: o.Place,
+		Hands: max(1, o.Crew), Counted: !o.Regular,
+	}
+}
+
+// Inserted is a copy of entries, which are sorted by start, with one more.
+func Inserted(entries []Entry, e Entry) []Entry {
+	at := sort.Search(len(entries), func(i int) bool { return entries[i].Start >= e.Start })
+	return slices.Concat(entries[:at], []Entry{e}, entries[at:])
+}
+
+// Away finds time off of the whole provider between two times, or is nil.
+func (p *Provider) Away(from, until clock.Instant) *Entry {
+	for i := range p.Leave {
+		if leave := &p.Leave[i]; leave.Hands == 0 && leave.Overlaps(from, until) {
+			return leave
+		}
+	}
+	return nil
+}
+
+// HasJob reports whether the provider has the job for an order.
+func (p *Provider) HasJob(order id.Order) bool {
 	return slices.ContainsFunc(p.Calendar, func(e Entry) bool { return e.Kind == JobEntry && e.Order == order })
 }
 
 // With is a copy of the provider that has one more job.
 func (p *Provider) With(o Order, start clock.Instant) *Provider {
-	booked, at := *p, p.startingBefore(start)
-	job := Entry{Kind: JobEntry, Order: o.ID, Start: start, End: start.Add(o.Minutes.Duration()), Place: o.Place}
-	booked.Calendar = slices.Concat(p.Calendar[:at], []Entry{job}, p.Calendar[at:])
+	booked := *p
+	booked.Calendar = Inserted(p.Calendar, o.Entry(start))
 	return &booked
 }
 

@@ -177,15 +177,22 @@ func (d *day) addWorkers(p *Problem, skills map[id.Item]int32) {
 }
 
 func (d *day) shiftsOf(p *fit.Provider, zone *time.Location) []span {
-	if len(p.Hours) == 0 && p.ExpiresAt == 0 {
+	if len(p.Hours) == 0 && p.ExpiresAt == 0 && len(p.Leave) == 0 {
 		return anyTime
 	}
 	var shifts []span
 	expiry := d.tick(cmp.Or(p.ExpiresAt, clock.Never))
-	for from, until := range p.Hours.Around(d.from, zone) {
+	add := func(from, until clock.Instant) {
 		if s := (span{d.tick(from), min(d.tick(until), expiry)}); s.from < min(s.until, d.tick(d.until)) && s.until > 0 {
 			shifts = append(shifts, s)
 		}
+	}
+	for from, until := range p.Hours.Around(d.from, zone) {
+		for leave := p.Away(from, until); leave != nil; leave = p.Away(from, until) {
+			add(from, leave.Start)
+			from = leave.End
+		}
+		add(from, until)
 	}
 	return shifts
 }
@@ -254,7 +261,7 @@ func (d *day) addJobs(p *Problem, orders []int, skills map[id.Item]int32) {
 		if usual, working := indexOf[o.Usual]; working {
 			j.usual, j.bonus = usual, j.sure+p.Weights.Usual
 		}
-		for _, declined := range o.Declined {
+		for _, declined := range slices.Concat(o.Declined, o.Blocked) {
 			if worker, working := indexOf[declined]; working {
 				j.declined = append(j.declined, worker)
 			}

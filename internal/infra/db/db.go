@@ -93,6 +93,9 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 // Close waits for writes under way and disconnects.
 func (d *DB) Close() error { return d.engine.close() }
 
+// IDs is for an id that is needed before the transaction that stores it.
+func (d *DB) IDs() *id.Source { return d.ids }
+
 // Now is the business time.
 func (d *DB) Now() clock.Instant { return d.clock.Now() }
 

@@ -36,6 +36,7 @@ DELETE FROM messages WHERE (city_id, id) IN (
 );
 
 -- name: getStanding :one
-SELECT o.ended_at, CAST(coalesce(j.provider_id, 0) AS BIGINT) AS holder, CAST(coalesce(j.started_at, 0) AS BIGINT) AS started
+SELECT o.ended_at, CAST(coalesce(c.provider_id, j.provider_id, 0) AS BIGINT) AS holder, CAST(coalesce(j.started_at, 0) AS BIGINT) AS started
 FROM orders o LEFT JOIN jobs j ON j.city_id = o.city_id AND j.id = o.job_id AND j.status <> 'cancelled'
+LEFT JOIN crews c ON c.city_id = j.city_id AND c.job_id = j.id AND c.assists AND c.provider_id = $3
 WHERE o.city_id = $1 AND o.id = $2;

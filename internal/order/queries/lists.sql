@@ -23,6 +23,20 @@ WHERE j.city_id = $1 AND j.provider_id = $2 AND j.ended_at > 0
   AND (j.ended_at, j.id) < (CAST(sqlc.arg(before_key) AS BIGINT), CAST(sqlc.arg(before_id) AS BIGINT))
 ORDER BY j.ended_at DESC, j.id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
+-- name: listAssistedJobs :many
+-- The three lists of a provider's jobs, for those in which they assist.
+SELECT sqlc.embed(o), sqlc.embed(j)
+FROM crews c JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
+WHERE c.city_id = $1 AND c.provider_id = $2 AND c.assists
+  AND j.start_at >= sqlc.arg(from_at) AND j.start_at < sqlc.arg(until_at)
+  AND CASE CAST(sqlc.arg(list) AS TEXT)
+      WHEN 'ended' THEN j.ended_at > 0 AND (j.ended_at, j.id) < (CAST(sqlc.arg(past_key) AS BIGINT), CAST(sqlc.arg(past_id) AS BIGINT))
+      ELSE (j.start_at, j.id) > (CAST(sqlc.arg(past_key) AS BIGINT), CAST(sqlc.arg(past_id) AS BIGINT))
+          AND (j.ended_at = 0 OR (CAST(sqlc.arg(list) AS TEXT) = 'planned' AND j.status <> 'cancelled')) END
+ORDER BY CASE CAST(sqlc.arg(list) AS TEXT) WHEN 'ended' THEN -j.ended_at ELSE j.start_at END,
+         CASE CAST(sqlc.arg(list) AS TEXT) WHEN 'ended' THEN -j.id ELSE j.id END
+LIMIT CAST(sqlc.arg(most) AS BIGINT);
+
 -- name: countByStatus :one
 SELECT count(*) AS orders, count(*) FILTER (WHERE alarm <> '') AS alarms FROM orders
 WHERE city_id = $1 AND status = $2 AND earliest_at >= sqlc.arg(since);

@@ -93,7 +93,7 @@ func (d *Demo) populate(ctx context.Context, config Config) (err error) {
 
 func (c *cast) openCity(ctx context.Context, tx *db.Tx, still bool) error {
 	settings := catalog.DefaultSettings()
-	if !still {
+	if settings.BeyondCapacity = still; !still {
 		// On the fast clock, the usual time to pay would be half a minute.
 		settings.PayWithinMinutes = 120
 		// The first worker is the visitor's, and must not be frozen for being left alone.

@@ -56,7 +56,7 @@ func (w *World) Mount(options web.Options) {
 func (w *World) AddCity(name string) (city catalog.City) {
 	w.Write(func(ctx context.Context, tx *db.Tx) (err error) {
 		city, err = catalog.CreateCity(ctx, tx, catalog.NewCity{
-			Name: name, Centre: apptest.Centre.Offset(100, 0), Status: catalog.Enabled, Settings: catalog.DefaultSettings(),
+			Name: name, Centre: apptest.Centre.Offset(100, 0), Status: catalog.Enabled, Settings: apptest.Settings(),
 		})
 		return err
 	})
