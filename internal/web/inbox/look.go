@@ -13,19 +13,20 @@ type look struct {
 
 func lookOf(kind notify.Kind) look {
 	switch kind {
-	case notify.Booked, notify.Assigned, notify.Staffed:
+	case notify.Booked, notify.Assigned, notify.Staffed, notify.Moved, notify.Readdressed, notify.Reminder, notify.VisitBooked:
 		return look{"calendar", page.Planned}
 	case notify.Started:
 		return look{"toolbox", page.Active}
 	case notify.Finished:
 		return look{"check", page.Good}
-	case notify.Paid, notify.Refunded:
+	case notify.Paid, notify.Refunded, notify.ExtraApproved, notify.CompensationPaid:
 		return look{"yuan", page.Good}
-	case notify.PaymentDue, notify.LatePayment, notify.RefundPromised:
+	case notify.PaymentDue, notify.LatePayment, notify.RefundPromised, notify.VisitUnpaid, notify.ExtraProposed, notify.Compensated, notify.ChargedForDamage:
 		return look{"yuan", page.Waiting}
-	case notify.Expired, notify.CalledOff, notify.TakenBack:
+	case notify.Expired, notify.CalledOff, notify.TakenBack, notify.Released, notify.ExtraDeclined, notify.SeriesPaused:
 		return look{"close", page.Neutral}
-	case notify.NobodyFound, notify.RefundStuck, notify.NotStarted, notify.NotFinished, notify.Complained, notify.Urgent, notify.Suspended:
+	case notify.NobodyFound, notify.RefundStuck, notify.NotStarted, notify.NotFinished, notify.Complained, notify.Urgent, notify.Suspended,
+		notify.NobodyHome, notify.Unstaffed:
 		return look{"alarm", page.Bad}
 	case notify.Offered, notify.AtDesk, notify.OfferFailed:
 		return look{"bolt", page.Waiting}
