@@ -25,11 +25,10 @@ import (
 	"shangmen/internal/gateway/wechat"
 	"shangmen/internal/importer"
 	"shangmen/internal/infra/blob"
-	"shangmen/internal/infra/bus"
+	"shangmen/internal/infra/cluster"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/gate"
 	"shangmen/internal/infra/limit"
-	"shangmen/internal/infra/redisconn"
 	"shangmen/internal/infra/seal"
 	"shangmen/internal/infra/task"
 	"shangmen/internal/infra/upload"
@@ -128,15 +127,12 @@ func (a *App) wire(ctx context.Context, config Config) error {
 	gates, claimants := gate.NewLocal(), gate.NewLocalRoll()
 	a.Limits = limit.NewLocal()
 	if config.RedisURL != "" {
-		client, err := redisconn.Open(config.RedisURL)
+		shared, err := cluster.Open(config.RedisURL, self.namespace(), a.Log)
 		if err != nil {
 			return err
 		}
-		a.redis = client
-		namespace := self.namespace()
-		gates, claimants = gate.NewShared(client, namespace, a.Log), gate.NewSharedRoll(client, namespace, a.Log)
-		a.Limits = limit.NewShared(client, namespace, a.Log)
-		a.DB.ShareChanges(bus.NewShared(client, namespace, a.Log))
+		a.redis, a.Limits, gates, claimants = shared.Redis, shared.Limits, shared.Gate, shared.Roll
+		a.DB.ShareChanges(shared.Bus)
 	}
 	if config.NoRateLimits {
 		a.Limits = limit.Off()

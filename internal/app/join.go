@@ -7,10 +7,9 @@ import (
 
 	"shangmen/internal/catalog"
 	"shangmen/internal/importer"
-	"shangmen/internal/infra/bus"
+	"shangmen/internal/infra/cluster"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/limit"
-	"shangmen/internal/infra/redisconn"
 )
 
 // Visit is a command's stay in an installation, a firm's or a demo's, whose nodes may
@@ -30,10 +29,10 @@ func Join(ctx context.Context, database *db.DB, redisURL string, log *slog.Logge
 		err = errors.New("this data belongs to neither `shangmen serve` nor `shangmen demo`: choose another --data folder or --database")
 	}
 	if err == nil && redisURL != "" {
-		client, failure := redisconn.Open(redisURL)
+		shared, failure := cluster.Open(redisURL, self.namespace(), log)
 		if err = failure; err == nil {
-			node.redis = client
-			database.ShareChanges(bus.NewShared(client, self.namespace(), log))
+			node.redis = shared.Redis
+			database.ShareChanges(shared.Bus)
 		}
 	}
 	if err != nil {

@@ -1,0 +1,40 @@
+// Package cluster opens what the nodes of an installation share through Redis.
+//
+// It keeps go-redis's types from its callers: Go compiles them again in every package
+// that can reach them, which costs seconds a package.
+package cluster
+
+import (
+	"io"
+	"log/slog"
+
+	"shangmen/internal/infra/bus"
+	"shangmen/internal/infra/gate"
+	"shangmen/internal/infra/limit"
+	"shangmen/internal/infra/redisconn"
+)
+
+// Shared is common to the nodes with the same namespace.
+type Shared struct {
+	Gate   gate.Gate
+	Roll   gate.Roll
+	Limits limit.Limiter
+	Bus    *bus.Bus
+	// Redis is to be closed after Bus.
+	Redis io.Closer
+}
+
+// Open does not wait for Redis to answer.
+func Open(redisURL, namespace string, log *slog.Logger) (Shared, error) {
+	client, err := redisconn.Open(redisURL)
+	if err != nil {
+		return Shared{}, err
+	}
+	return Shared{
+		Gate:   gate.NewShared(client, namespace, log),
+		Roll:   gate.NewSharedRoll(client, namespace, log),
+		Limits: limit.NewShared(client, namespace, log),
+		Bus:    bus.NewShared(client, namespace, log),
+		Redis:  client,
+	}, nil
+}
