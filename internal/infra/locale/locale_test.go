@@ -1,10 +1,12 @@
-package locale
+// A test inside the package would have Go compile the whole program again for refusals_test.go.
+package locale_test
 
 import (
-	"io/fs"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"github.com/nicksnyder/go-i18n/v2/i18n"
 
 	"shangmen/internal/base/fault"
+	"shangmen/internal/infra/locale"
 )
 
 var placeholder = regexp.MustCompile(`{{[^}]*}}`)
@@ -23,15 +26,15 @@ func placeholders(text string) []string {
 }
 
 // messages reads one language's files, and fails on a key that two of them define.
-func messages(t *testing.T, l Language) map[string]*i18n.Message {
+func messages(t *testing.T, l locale.Language) map[string]*i18n.Message {
 	t.Helper()
-	paths, err := fs.Glob(files, "messages/*."+string(l)+".toml")
+	paths, err := filepath.Glob("messages/*." + string(l) + ".toml")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no files for %s: %v", l, err)
 	}
 	all := map[string]*i18n.Message{}
 	for _, path := range paths {
-		text, err := files.ReadFile(path)
+		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,7 +53,7 @@ func messages(t *testing.T, l Language) map[string]*i18n.Message {
 }
 
 func TestLanguagesHaveTheSameKeysAndPlaceholders(t *testing.T) {
-	chinese, english := messages(t, Chinese), messages(t, English)
+	chinese, english := messages(t, locale.Chinese), messages(t, locale.English)
 	for key := range maps.Keys(english) {
 		if chinese[key] == nil || strings.HasPrefix(key, "error.") {
 			t.Errorf("%s is only in English, or repeats a refusal's own template", key)
@@ -75,23 +78,23 @@ func TestLanguagesHaveTheSameKeysAndPlaceholders(t *testing.T) {
 func TestNegotiate(t *testing.T) {
 	for _, c := range []struct {
 		cookie, header string
-		want           Language
+		want           locale.Language
 	}{
-		{"", "", Chinese},
-		{"", "en-GB,en;q=0.9", English},
-		{"", "zh-TW", Chinese},
-		{"", "fr,en;q=0.5", English},
-		{"", "en;q=0.4,zh-CN", Chinese},
-		{"", "fr", Chinese},
-		{"", ";;;", Chinese},
-		{"zh", "en", Chinese},
-		{"en", "zh-CN", English},
-		{"fr", "en", English},
+		{"", "", locale.Chinese},
+		{"", "en-GB,en;q=0.9", locale.English},
+		{"", "zh-TW", locale.Chinese},
+		{"", "fr,en;q=0.5", locale.English},
+		{"", "en;q=0.4,zh-CN", locale.Chinese},
+		{"", "fr", locale.Chinese},
+		{"", ";;;", locale.Chinese},
+		{"zh", "en", locale.Chinese},
+		{"en", "zh-CN", locale.English},
+		{"fr", "en", locale.English},
 	} {
 		r := httptest.NewRequest(http.MethodGet, "/", nil)
 		r.Header.Set("Accept-Language", c.header)
-		r.Header.Set("Cookie", Cookie+"="+c.cookie)
-		if got := Negotiate(r); got != c.want {
+		r.Header.Set("Cookie", locale.Cookie+"="+c.cookie)
+		if got := locale.Negotiate(r); got != c.want {
 			t.Errorf("cookie %q, header %q: got %s, want %s", c.cookie, c.header, got, c.want)
 		}
 	}
@@ -100,15 +103,15 @@ func TestNegotiate(t *testing.T) {
 func TestWriting(t *testing.T) {
 	tooLong := fault.ErrTooLong.On("note").With("max", "200")
 	for _, c := range []struct{ got, want string }{
-		{English.Explain(tooLong), "Note: Use at most 200 characters."},
-		{Chinese.Explain(tooLong), "备注：最多 200 个字。"},
-		{Chinese.Explain(fault.ErrRequired.On("unlabelled")), "unlabelled：此项必填。"},
-		{English.Count("format.hours", 1), "1 hour"},
-		{English.Count("format.hours", 2), "2 hours"},
-		{Chinese.Count("format.hours", 1), "1 小时"},
-		{English.Text("format.labelled", "label", "{{.text}}", "text", "<b>"), "{{.text}}: <b>"},
-		{English.Text("format.labelled", "label", "no text"), Missing + "format.labelled⟧"},
-		{English.Text("no.such.key"), Missing + "no.such.key⟧"},
+		{locale.English.Explain(tooLong), "Note: Use at most 200 characters."},
+		{locale.Chinese.Explain(tooLong), "备注：最多 200 个字。"},
+		{locale.Chinese.Explain(fault.ErrRequired.On("unlabelled")), "unlabelled：此项必填。"},
+		{locale.English.Count("format.hours", 1), "1 hour"},
+		{locale.English.Count("format.hours", 2), "2 hours"},
+		{locale.Chinese.Count("format.hours", 1), "1 小时"},
+		{locale.English.Text("format.labelled", "label", "{{.text}}", "text", "<b>"), "{{.text}}: <b>"},
+		{locale.English.Text("format.labelled", "label", "no text"), locale.Missing + "format.labelled⟧"},
+		{locale.English.Text("no.such.key"), locale.Missing + "no.such.key⟧"},
 	} {
 		if c.got != c.want {
 			t.Errorf("got %q, want %q", c.got, c.want)
