@@ -31,7 +31,7 @@ func open(t testing.TB, config db.Config) *db.DB {
 }
 
 func each(t *testing.T, test func(t *testing.T, database *db.DB)) {
-	dbtest.Each(t, func(t *testing.T, config db.Config) { test(t, open(t, config)) })
+	dbtest.EachUnmigrated(t, func(t *testing.T, config db.Config) { test(t, open(t, config)) })
 }
 
 func mark(ctx context.Context, q db.Querier, n int) error {
@@ -134,7 +134,7 @@ func TestASnapshotSeesOneMomentAndCannotWrite(t *testing.T) {
 }
 
 func TestANewerFormatIsRefused(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, config db.Config) {
+	dbtest.EachUnmigrated(t, func(t *testing.T, config db.Config) {
 		dbtest.Exec(t, dbtest.Open(t, config), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)")
 		if _, err := db.Open(t.Context(), config); err == nil || !strings.Contains(err.Error(), "newer release") {
 			t.Errorf("got %v", err)
@@ -143,7 +143,7 @@ func TestANewerFormatIsRefused(t *testing.T) {
 }
 
 func TestNodesOpenAnEmptyDatabaseTogether(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, config db.Config) {
+	dbtest.EachUnmigrated(t, func(t *testing.T, config db.Config) {
 		var opening sync.WaitGroup
 		var issued sync.Map
 		for range 4 {
@@ -216,7 +216,7 @@ func TestAFileMayHaveAnyNameAndIsPrivate(t *testing.T) {
 }
 
 func TestAClosedDatabaseRefusesWrites(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, config db.Config) {
+	dbtest.EachUnmigrated(t, func(t *testing.T, config db.Config) {
 		database, err := db.Open(t.Context(), config)
 		if err != nil {
 			t.Fatal(err)

@@ -27,6 +27,37 @@ var postgres struct {
 // PostgresURL creates an empty database that lasts as long as the test.
 func PostgresURL(t testing.TB) string {
 	t.Helper()
+	needPostgres(t)
+	return copyDatabase(t, "template0")
+}
+
+// PostgresTemplate is a database that is prepared once and copied for each test.
+type PostgresTemplate struct {
+	// Prepare fills an empty database, and disconnects.
+	Prepare func(url string) error
+
+	once sync.Once
+	name string
+	err  error
+}
+
+// URL creates a copy that lasts as long as the test.
+func (p *PostgresTemplate) URL(t testing.TB) string {
+	t.Helper()
+	needPostgres(t)
+	p.once.Do(func() {
+		if p.name, p.err = createDatabase("template0"); p.err == nil {
+			p.err = p.Prepare(databaseURL(p.name))
+		}
+	})
+	if p.err != nil {
+		t.Fatal(p.err)
+	}
+	return copyDatabase(t, p.name)
+}
+
+func needPostgres(t testing.TB) {
+	t.Helper()
 	debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
 	initdb, err := filepath.EvalSymlinks(Program(t, append([]string{"initdb"}, debian...)...))
 	if err != nil {
@@ -38,8 +69,17 @@ func PostgresURL(t testing.TB) string {
 	if postgres.err != nil {
 		t.Fatal(postgres.err)
 	}
-	name := fmt.Sprintf("test_%d", postgres.databases.Add(1))
-	if err := administer("CREATE DATABASE " + name + " TEMPLATE template0"); err != nil {
+}
+
+func createDatabase(template string) (name string, err error) {
+	name = fmt.Sprintf("test_%d", postgres.databases.Add(1))
+	return name, administer("CREATE DATABASE " + name + " TEMPLATE " + template)
+}
+
+func copyDatabase(t testing.TB, template string) string {
+	t.Helper()
+	name, err := createDatabase(template)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
@@ -78,12 +118,13 @@ func startPostgres(initdb, program string) (err error) {
 	if err != nil {
 		return err
 	}
-	// The password also tells this server from another that took its port.
+	// The password also tells this server from another that took its port. It is checked by
+	// MD5, because SCRAM is slow by design and every connection would pay.
 	password := rand.Text()
 	if err := os.WriteFile(filepath.Join(dir, "password"), []byte(password), 0o644); err != nil {
 		return err
 	}
-	create := exec.Command(initdb, "--pgdata=data", "--username=shangmen", "--auth=password", "--pwfile=password",
+	create := exec.Command(initdb, "--pgdata=data", "--username=shangmen", "--auth=md5", "--pwfile=password",
 		"--encoding=UTF8", "--locale=C", "--no-sync")
 	create.Dir, create.SysProcAttr = dir, owner
 	if output, err := create.CombinedOutput(); err != nil {
@@ -91,7 +132,7 @@ func startPostgres(initdb, program string) (err error) {
 	}
 	return onFreePort(func(port string) (err error) {
 		run := exec.Command(program, "-D", "data", "-p", port, "--listen_addresses=127.0.0.1", "--unix_socket_directories=",
-			"--fsync=off", "--full_page_writes=off", "--max_connections=300")
+			"--fsync=off", "--full_page_writes=off", "--max_connections=300", "--jit=off", "--wal_level=minimal", "--max_wal_senders=0")
 		run.SysProcAttr = owner
 		postgres.base = "postgres://shangmen:" + password + "@127.0.0.1:" + port + "/"
 		postgres.server, err = startServer(run, dir, func() error { return administer("SELECT 1") })

@@ -2,22 +2,73 @@
 package dbtest
 
 import (
+	"context"
+	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/testenv"
 )
 
-// SQLite describes an empty embedded database.
-func SQLite(t testing.TB) db.Config {
-	return db.Config{File: filepath.Join(t.TempDir(), "test.db")}
+// A test binary migrates each database once, and its tests get copies.
+var (
+	migratedPostgres = testenv.PostgresTemplate{Prepare: func(url string) error { return migrate(db.Config{URL: url}) }}
+	migratedSQLite   = sync.OnceValues(func() ([]byte, error) {
+		dir, err := os.MkdirTemp("", "shangmen-sqlite-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(dir)
+		file := filepath.Join(dir, "template.db")
+		if err := migrate(db.Config{File: file, Scratch: true}); err != nil {
+			return nil, err
+		}
+		return os.ReadFile(file)
+	})
+)
+
+func migrate(config db.Config) error {
+	config.Inspect = true // leaves the first run number to the test
+	database, err := db.Open(context.Background(), config)
+	if err != nil {
+		return err
+	}
+	return database.Close()
 }
 
-// Each runs test once with an empty SQLite and once with an empty PostgreSQL.
-// The package's TestMain must call testenv.Main.
+// SQLite describes an embedded database with empty tables. Only a benchmark's waits for the disk.
+func SQLite(t testing.TB) db.Config {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "test.db")
+	content, err := migratedSQLite()
+	if err == nil {
+		err = os.WriteFile(file, content, 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, timed := t.(*testing.B)
+	return db.Config{File: file, Scratch: !timed}
+}
+
+// Postgres describes a PostgreSQL database with empty tables. The package's TestMain
+// must call testenv.Main.
+func Postgres(t testing.TB) db.Config {
+	t.Helper()
+	return db.Config{URL: migratedPostgres.URL(t)}
+}
+
+// Each runs test once with SQLite and once with Postgres.
 func Each(t *testing.T, test func(t *testing.T, config db.Config)) {
 	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
+	t.Run("postgres", func(t *testing.T) { test(t, Postgres(t)) })
+}
+
+// EachUnmigrated is Each with databases as a new installation finds them.
+func EachUnmigrated(t *testing.T, test func(t *testing.T, config db.Config)) {
+	t.Run("sqlite", func(t *testing.T) { test(t, db.Config{File: filepath.Join(t.TempDir(), "test.db")}) })
 	t.Run("postgres", func(t *testing.T) { test(t, db.Config{URL: testenv.PostgresURL(t)}) })
 }
 
