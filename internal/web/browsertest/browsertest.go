@@ -24,6 +24,11 @@ const ScreenshotsVariable = "SHANGMEN_TEST_SCREENSHOTS"
 // patience bounds each step. It is long because a busy machine is not a failure.
 const patience = 30 * time.Second
 
+// unusedFeatures are the two that chromedp turns off, and those that start processes for
+// no page of ours: the browser's own toolbar and a spare renderer.
+const unusedFeatures = "Translate,BlinkGenPropertyTrees,SpareRendererForSitePerProcess,PreloadTopChromeWebUI," +
+	"InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+
 // Size is a screen, in CSS pixels.
 type Size struct{ Width, Height int64 }
 
@@ -45,8 +50,10 @@ type Browser struct {
 func Open(t *testing.T, site string, size Size) *Browser {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testenv.Program(t, "chromium", "chromium-browser", "google-chrome")),
+		// The headless shell draws pages with the same engine, for half the work.
+		chromedp.ExecPath(testenv.Program(t, "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")),
 		chromedp.DisableGPU,
+		chromedp.Flag("disable-features", unusedFeatures),
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("hide-scrollbars", true),
