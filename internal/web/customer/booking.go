@@ -11,7 +11,6 @@ import (
 	"shangmen/internal/account"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
-	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/booking"
@@ -23,6 +22,7 @@ import (
 	"shangmen/internal/web/catalogview"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
+	"shangmen/internal/web/slotview"
 )
 
 // The form opens on a whole hour of the daytime that leaves time to fill it in, and
@@ -31,9 +31,6 @@ const (
 	timeToDecide        = time.Hour
 	firstHour, lastHour = 9, 17
 )
-
-// ErrNotATime refuses a date or a time of day that does not exist.
-var ErrNotATime = fault.Define(fault.Invalid, "not_a_time", "Choose a date and a time.")
 
 type bookingView struct {
 	orderview.Words
@@ -126,7 +123,7 @@ func (v bookingView) latest() clock.Instant {
 	}
 	latest, err := time.ParseInLocation(clock.Layout, v.Form.Text("date")+" "+wall, v.Zone)
 	if err != nil {
-		v.Form.Refuse(ErrNotATime.On("latest_start"))
+		v.Form.Refuse(slotview.ErrNotATime.On("latest_start"))
 	}
 	return clock.At(latest)
 }
@@ -188,7 +185,7 @@ func (p pages) book(r *page.Request) error {
 	view.price()
 	start, err := view.start()
 	if err != nil {
-		r.Form.Refuse(ErrNotATime.On("start"))
+		r.Form.Refuse(slotview.ErrNotATime.On("start"))
 	}
 	request := booking.Request{
 		Service: view.Listing.ID, Address: page.FormID[id.Address](r.Form, "address_id"),

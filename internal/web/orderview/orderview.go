@@ -2,6 +2,7 @@
 package orderview
 
 import (
+	"strconv"
 	"strings"
 
 	"shangmen/internal/app"
@@ -29,6 +30,7 @@ var jobTones = map[order.JobStatus]page.Tone{
 	order.JobStarted:   page.Active,
 	order.JobFinished:  page.Good,
 	order.JobCancelled: page.Neutral,
+	order.JobInVain:    page.Neutral,
 }
 
 // Words speaks of one city's orders, in the reader's language and the city's time.
@@ -100,10 +102,25 @@ func (w Words) Channel(name payment.ChannelName) string {
 // Terms says when an order is paid.
 func (w Words) Terms(terms order.Terms) string { return w.Text(Key("terms", terms)) }
 
-// LineName says what a line charges for.
+// LineName says what a line of any kind charges for.
 func (w Words) LineName(line order.Line) string {
-	if line.Kind == order.NegotiatedLine {
+	kind := Key("line", line.Kind)
+	switch {
+	case line.Kind == order.NegotiatedLine:
 		return w.Text("order.negotiated")
+	case !w.Has(kind):
+		return line.Name
+	case line.Name == "":
+		return w.Text(kind)
+	default:
+		return w.Text("format.labelled", "label", w.Text(kind), "text", line.Name)
 	}
-	return line.Name
+}
+
+// LineDetail is the price and quantity of a line that has them, such as "¥40 × 3".
+func (w Words) LineDetail(line order.Line) string {
+	if line.Kind != order.ServiceLine && line.Kind != order.PartLine {
+		return ""
+	}
+	return page.Yuan(line.UnitPriceFen) + " × " + strconv.FormatInt(line.Quantity, 10)
 }
