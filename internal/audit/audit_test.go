@@ -50,7 +50,8 @@ func TestTheReportKeepsItsNamesAndOrder(t *testing.T) {
 		names = append(names, check.Name)
 	}
 	want := "one_live_job job_crew job_in_window no_overlap within_cap calendar_agrees not_stranded dispatch_queue offers_agree " +
-		"entries_balance refunds_within_trades order_amounts ledger_agrees campaign_stock coupons_agree events_complete last_snapshot"
+		"entries_balance refunds_within_trades order_amounts ledger_agrees campaign_stock coupons_agree " +
+		"holds_agree leave_kept series_agree packs_agree extras_agree events_complete last_snapshot"
 	if got := strings.Join(names, " "); got != want {
 		t.Errorf("the checks are %s", got)
 	}
@@ -144,6 +145,7 @@ func TestADaysFirstJobNeedsNoTravel(t *testing.T) {
 var tables = []string{
 	"providers", "penalties", "members", "calendar", "orders", "order_lines", "order_contacts", "jobs", "crews", "events",
 	"dispatch_queue", "decisions", "dispatch_steps", "offers", "trades", "refunds", "ledger_lines", "tasks", "campaigns", "coupons", "redemptions",
+	"leaves", "visits", "packs", "extras", "compensations",
 }
 
 // corruption is a fault that one check must find, and describe with the words in says.

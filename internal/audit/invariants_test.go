@@ -124,6 +124,35 @@ func TestCouponsAreNeitherOversoldNorUsedTwice(t *testing.T) {
 	})
 }
 
+func TestTheWeeksChangesLeaveEverythingInOrder(t *testing.T) {
+	const assistant = " WHERE job_id = {crewed.job} AND assists"
+	expectCaught(t, []corruption{
+		{"job_crew", "{crewed.job} has a crew of 1", "DELETE FROM crews" + assistant},
+		{"job_crew", "{crewed.job} pays 40.00 yuan", "UPDATE crews SET pay_fen = pay_fen + 1" + assistant},
+		{"calendar_agrees", "{crewed.job} is on the calendar 1 times", "DELETE FROM calendar WHERE job_id = {crewed.job} AND provider_id IN (SELECT provider_id FROM crews" + assistant + ")"},
+		{"no_overlap", "{extended} and {crewed} at the same time",
+			"UPDATE jobs SET provider_id = (SELECT provider_id FROM crews" + assistant + "), end_at = end_at + 5 * 3600000 WHERE id = {extended.job}"},
+		{"within_cap", "{first.job} and order {first} disagree", "UPDATE jobs SET regular = TRUE WHERE id = {first.job}"},
+		{"holds_agree", "order {held}, which awaits no job", "UPDATE orders SET status = 'closed' WHERE id = {held}"},
+		{"holds_agree", "{held} has more people held", "UPDATE calendar SET hands = 2 WHERE order_id = {held}"},
+		{"holds_agree", "{held} has time held that is not", "UPDATE calendar SET start_at = start_at - 1 WHERE order_id = {held}"},
+		{"holds_agree", "order {held} during order {crewed}", "UPDATE jobs SET end_at = end_at + 2 * 3600000 WHERE id = {crewed.job}"},
+		{"holds_agree", "the same time for orders {held} and {held_later}", "UPDATE calendar SET end_at = end_at + 1 WHERE order_id = {held}"},
+		{"leave_kept", "disagree", "DELETE FROM calendar WHERE kind = 'leave'"},
+		{"leave_kept", "has order {crewed} in time off", "UPDATE leaves SET start_at = start_at - 3600000; DELETE FROM tasks WHERE kind = 'provider.cover'"},
+		{"series_agree", "no task will book", "DELETE FROM tasks WHERE kind = 'roster.series'"},
+		{"series_agree", "{visit} is no visit", "DELETE FROM visits WHERE order_id = {visit}"},
+		{"series_agree", "names order {held}", "UPDATE visits SET order_id = {held} WHERE order_id = {visit}"},
+		{"packs_agree", "has 3 visits left, 0 refunded and 1 drawn, of 3", "UPDATE packs SET visits_left = 3"},
+		{"packs_agree", "66.68 yuan for 2 visits", "UPDATE packs SET balance_fen = balance_fen + 1"},
+		{"packs_agree", "{held} drew on pack 7", "UPDATE orders SET pack_id = 7 WHERE id = {held}"},
+		{"packs_agree", "{held}, of another customer", "UPDATE orders SET customer_id = 7 WHERE id = {held}"},
+		{"ledger_agrees", "{held} has 0.00 yuan on account packs", "DELETE FROM ledger_lines WHERE source = 'draw:{held}'"},
+		{"ledger_agrees", "on account compensation", "UPDATE compensations SET provider_fen = 0"},
+		{"extras_agree", "{extended} charges 35.00 yuan", "UPDATE extras SET status = 'declined'"},
+	})
+}
+
 func TestEveryChangeHasAnEvent(t *testing.T) {
 	const event = " WHERE order_id = {first} AND version = "
 	expectCaught(t, []corruption{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"time"
 
 	"shangmen/internal/app"
 	"shangmen/internal/app/apptest"
@@ -17,7 +18,10 @@ import (
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/infra/testenv"
+	"shangmen/internal/order"
 	"shangmen/internal/payment"
+	"shangmen/internal/provider"
+	"shangmen/internal/roster"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -85,6 +89,7 @@ func populate(w *apptest.World) healthy {
 	orders["returned"] = w.Place(near, w.At("21:00"), 1, apptest.Using(held))
 	w.Done(w.Booking.Cancel(ctx, near.Actor, orders["returned"], booking.Cancellation{}))
 	orders["discounted"] = w.Place(near, w.At("21:00"), 1, apptest.Using(held))
+	populateWeek(w, orders)
 	w.Advance(w.Clock.Now())
 
 	pairs := []string{"{worker}", worker.Provider.String(), "{tardy}", tardy.Provider.String(), "{member}", member.String()}
@@ -94,4 +99,24 @@ func populate(w *apptest.World) healthy {
 		pairs = append(pairs, "{"+name+"}", o.String(), "{"+name+".job}", id.Job(job).String(), "{"+name+".trade}", id.Trade(trade).String())
 	}
 	return healthy{w, strings.NewReplacer(pairs...)}
+}
+
+// populateWeek adds, in a city that holds time, one of everything that changes a week.
+func populateWeek(first *apptest.World, orders map[string]id.Order) {
+	w := first.OtherCity("宁波")
+	w.Honest()
+	ctx, c, admin := w.T.Context(), w.Customer(0), w.Account(actor.Admin, "管理员")
+	lead, mate := w.Worker("丁", 0), w.Worker("戊", 0)
+	orders["extended"] = w.Book(c, w.At("10:00"), 1)
+	w.Grab(lead, orders["extended"])
+	w.Done(w.Booking.Start(ctx, lead, orders["extended"], booking.Report{}))
+	w.Extend(lead, c, orders["extended"], booking.Proposal{Minutes: 30, Parts: order.Parts{{Name: "滤芯", Quantity: 2, UnitPrice: 500}}})
+	w.Done(w.Booking.Compensate(ctx, admin, orders["extended"], booking.Damage{Amount: 900, ProviderPart: 300, Reason: "花瓶"}, ""))
+
+	orders["crewed"] = w.Book(c, w.At("15:00"), 1, apptest.Of(w.AddCrewService(2, lead, mate)))
+	w.Done(w.Dispatch.Act(ctx, admin, dispatch.Move{Order: orders["crewed"], Crew: []order.Share{{Provider: lead.Provider}, {Provider: mate.Provider}}, Reason: "班组"}))
+	orders["held"] = w.Book(c, w.At("17:00"), 1, apptest.Drawing(w.BuyPack(c, 1, 3, 10000)))
+	orders["held_later"] = w.Book(c, w.At("18:00"), 1)
+	w.Done(w.Roster.EnterLeave(ctx, mate, roster.TimeOff{Kind: provider.Sick, From: w.At("16:30"), Until: w.At("23:00")}))
+	orders["visit"] = w.Weekly(c, time.Monday, 9*60, 2).Visits[0].Order.ID
 }

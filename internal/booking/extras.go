@@ -128,13 +128,18 @@ func (s *step) priceLabour(ctx context.Context, p Proposal, earlier []order.Extr
 	if err != nil {
 		return 0, err
 	}
-	booked := s.Minutes
+	return PriceOfTime(s.Order, lines, earlier, p.Minutes), nil
+}
+
+// PriceOfTime is more time at the rate that an order was booked at, which its earlier extras do not change.
+func PriceOfTime(o order.Order, lines []order.Line, earlier []order.Extra, more clock.Minutes) money.Fen {
+	booked := o.Minutes
 	for _, e := range earlier {
 		if e.Status == order.ExtraApproved {
 			booked -= e.Minutes
 		}
 	}
-	return lines[0].AmountFen.Times(int64(p.Minutes)).Share(1, int64(booked)), nil
+	return lines[0].AmountFen.Times(int64(more)).Share(1, int64(booked))
 }
 
 func (s *step) settleExtra(ctx context.Context, e *order.Extra, status order.ExtraStatus) error {

@@ -38,6 +38,9 @@ func NoticeFor(city catalog.City, who actor.Actor, now clock.Instant) Notice {
 	return Notice{now.Add(city.Settings.LeadMinutes.Duration() - time.Minute), tooFar, city}
 }
 
+// Zone is that of the city.
+func (n Notice) Zone() *time.Location { return n.city.Zone }
+
 func (n Notice) check(start, latest clock.Instant) error {
 	switch {
 	case start <= n.TooSoon:

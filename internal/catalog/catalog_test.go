@@ -55,6 +55,14 @@ func TestEverySettingHasBounds(t *testing.T) {
 		"freeze_after_penalties": {[]string{"0", "1000"}, []string{"-1", "1001"}},
 		"freeze_minutes":         {[]string{"1", "43200"}, []string{"0", "43201"}},
 		"manual_alarm_percent":   {[]string{"1", "100"}, []string{"0", "101"}},
+		"beyond_capacity":        {[]string{"true", "false"}, nil},
+		"cut_off_minutes":        {[]string{"0", "10080"}, []string{"-1", "10081"}},
+		"free_give_backs":        {[]string{"0", "1000"}, []string{"-1", "1001"}},
+		"nobody_home_minutes":    {[]string{"0", "240"}, []string{"-1", "241"}},
+		"nobody_home_fen":        {[]string{"0", "100000000"}, []string{"-1", "100000001"}},
+		"parts_share_percent":    {[]string{"0", "100"}, []string{"-1", "101"}},
+		"first_reminder_minutes": {[]string{"0", "10080"}, []string{"-1", "10081"}},
+		"last_reminder_minutes":  {[]string{"0", "10080"}, []string{"-1", "10081"}},
 	}
 	for field := range reflect.TypeFor[catalog.Settings]().Fields() {
 		name := field.Tag.Get("json")
@@ -124,7 +132,8 @@ func TestStoredSettingsAreReadOverTheDefaults(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		dbtest.Exec(t, w.DB, `UPDATE cities SET settings = '{"lead_minutes":0}'`)
 		want := catalog.DefaultSettings()
-		want.LeadMinutes = 0
+		// A city stored before there were holds goes on taking every booking.
+		want.LeadMinutes, want.BeyondCapacity = 0, true
 		if cities, err := w.Catalog.Cities(t.Context()); err != nil || !reflect.DeepEqual(cities[0].Settings, want) {
 			t.Errorf("got %+v: %v", cities, err)
 		}

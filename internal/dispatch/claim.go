@@ -221,7 +221,7 @@ func (t *turn) give(ctx context.Context, c claim) error {
 	if err := t.assign(ctx, c, m); err != nil {
 		return err
 	}
-	m.trail.Offer = c.accepting.ID
+	m.trail.Offer, m.trail.Assistants = c.accepting.ID, t.Assistants()
 	if err := t.decide(ctx, c, Given, m.trail); err != nil {
 		return err
 	}

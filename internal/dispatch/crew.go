@@ -101,6 +101,7 @@ func (t *turn) replaceInCrew(ctx context.Context, had order.State, gone id.Provi
 	// Those who stay agreed to it once, whatever their preferences have become.
 	err := t.give(ctx, claim{
 		provider: crew[0].Provider, crew: crew, proportional: true, via: had.Job.Via, reach: fit.AnyDistance, start: had.Job.StartAt, override: true, handedOn: true,
+		trail: Trail{StandIn: found.Crew[0]},
 	})
 	if _, refused := errors.AsType[unfit](err); refused {
 		return false, nil

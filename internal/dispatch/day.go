@@ -71,6 +71,7 @@ type Call struct {
 	ServiceName, Area string
 	Place             geo.Point
 	Start, End        clock.Instant
+	CrewSize          int64
 	// Travel is from the worker's job before. An agency's jobs have none, since different people go.
 	Travel time.Duration
 }
@@ -147,7 +148,7 @@ func (d *Day) loadItineraries(ctx context.Context, q *Queries, city id.City, que
 func (i *Itinerary) add(job listDayJobsRow) {
 	call := Call{
 		Order: job.ID, Status: job.Status, Alarm: job.Alarm, ServiceName: job.ServiceName, Area: job.Area,
-		Place: geo.Point{Lng: job.Lng, Lat: job.Lat}, Start: job.StartAt, End: job.EndAt,
+		Place: geo.Point{Lng: job.Lng, Lat: job.Lat}, Start: job.StartAt, End: job.EndAt, CrewSize: job.CrewSize,
 	}
 	if n := len(i.Jobs); n > 0 && !i.Agency {
 		call.Travel = fit.Travel(i.Jobs[n-1].Place.DistanceTo(call.Place), job.SpeedKmh)
@@ -161,7 +162,7 @@ func (d *Day) loadUnassigned(ctx context.Context, q *Queries, city id.City) erro
 		d.UnassignedCount = int(o.Total)
 		d.Unassigned = append(d.Unassigned, Call{
 			Order: o.ID, Status: order.Dispatching, ServiceName: o.ServiceName, Area: o.Area, Place: geo.Point{Lng: o.Lng, Lat: o.Lat},
-			Start: o.EarliestAt, End: o.LatestAt.Add(o.Minutes.Duration()),
+			Start: o.EarliestAt, End: o.LatestAt.Add(o.Minutes.Duration()), CrewSize: o.CrewSize,
 		})
 	}
 	return err

@@ -70,7 +70,7 @@ func (q *Queries) listDayGaps(ctx context.Context, arg listDayGapsParams) ([]lis
 }
 
 const listDayJobs = `-- name: listDayJobs :many
-SELECT c.provider_id, j.start_at, j.end_at, j.speed_kmh, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat
+SELECT c.provider_id, j.start_at, j.end_at, j.speed_kmh, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat, o.crew_size
 FROM calendar c JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
 WHERE c.city_id = $1 AND c.provider_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($2 AS TEXT)))
   AND c.end_at > CAST($3 AS BIGINT) AND c.end_at < CAST($4 AS BIGINT) AND c.start_at < CAST($5 AS BIGINT)
@@ -97,6 +97,7 @@ type listDayJobsRow struct {
 	Area        string
 	Lng         float64
 	Lat         float64
+	CrewSize    int64
 }
 
 func (q *Queries) listDayJobs(ctx context.Context, arg listDayJobsParams) ([]listDayJobsRow, error) {
@@ -126,6 +127,7 @@ func (q *Queries) listDayJobs(ctx context.Context, arg listDayJobsParams) ([]lis
 			&i.Area,
 			&i.Lng,
 			&i.Lat,
+			&i.CrewSize,
 		); err != nil {
 			return nil, err
 		}
@@ -211,7 +213,7 @@ func (q *Queries) listDayProviders(ctx context.Context, arg listDayProvidersPara
 }
 
 const listDayWaiting = `-- name: listDayWaiting :many
-SELECT id, service_name, area, lng, lat, earliest_at, latest_at, minutes, count(*) OVER () AS total
+SELECT id, service_name, area, lng, lat, earliest_at, latest_at, minutes, crew_size, count(*) OVER () AS total
 FROM orders
 WHERE city_id = $1 AND status = 'dispatching' AND earliest_at < CAST($2 AS BIGINT)
   AND (latest_at >= CAST($3 AS BIGINT) OR open_until_at >= CAST($3 AS BIGINT))
@@ -234,6 +236,7 @@ type listDayWaitingRow struct {
 	EarliestAt  clock.Instant
 	LatestAt    clock.Instant
 	Minutes     clock.Minutes
+	CrewSize    int64
 	Total       int64
 }
 
@@ -260,6 +263,7 @@ func (q *Queries) listDayWaiting(ctx context.Context, arg listDayWaitingParams) 
 			&i.EarliestAt,
 			&i.LatestAt,
 			&i.Minutes,
+			&i.CrewSize,
 			&i.Total,
 		); err != nil {
 			return nil, err

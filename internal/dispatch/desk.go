@@ -218,7 +218,7 @@ func (t *turn) takeFrom(ctx context.Context, m Move) error {
 		return ErrOtherHolder
 	}
 	had := t.State
-	err := t.takeBack(ctx, order.ByStaff, m.Reason)
+	err := t.takeBack(ctx, had.Job.ProviderID, order.ByStaff, m.Reason)
 	if err == nil && had.Job.Late(t.tx.Now) {
 		err = Penalise(ctx, t.tx, t.city, had, had.Job.ProviderID, provider.LateStart)
 	}

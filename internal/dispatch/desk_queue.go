@@ -22,6 +22,7 @@ type DeskItem struct {
 	ServiceName, Area string
 	Earliest, Latest  clock.Instant
 	Minutes           clock.Minutes
+	CrewSize          int64
 	Total, Bonus      money.Fen
 	// Due is when a waiting order will be closed, or when an overdue job was to start.
 	Due clock.Instant
@@ -90,7 +91,7 @@ func (i DeskItem) position() paging.Position {
 func (r listDeskRow) item() DeskItem {
 	item := DeskItem{
 		Order: r.ID, Status: r.Status, ServiceName: r.ServiceName, Area: r.Area, Earliest: r.EarliestAt, Latest: r.LatestAt, Minutes: r.Minutes,
-		Total: r.TotalFen, Bonus: r.BonusFen, Due: cmp.Or(clock.Instant(r.JobStart), max(r.LatestAt, r.OpenUntilAt)),
+		CrewSize: r.CrewSize, Total: r.TotalFen, Bonus: r.BonusFen, Due: cmp.Or(clock.Instant(r.JobStart), max(r.LatestAt, r.OpenUntilAt)),
 		Alarm: r.Alarm, Urgent: r.Urgent, Mode: r.Mode, Desk: r.Desk, InHall: r.InHall, Provider: id.Provider(r.Provider),
 	}
 	if r.OfferUntilAt != clock.Never {

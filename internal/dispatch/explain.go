@@ -85,7 +85,7 @@ func (e *Explanation) name(ctx context.Context, q db.Querier, city id.City) (err
 	var providers []id.Provider
 	var staff []id.Account
 	for _, d := range e.Decisions {
-		staff = append(staff, d.AccountID)
+		staff, providers = append(staff, d.AccountID), append(providers, d.Trail.Assistants...)
 		for _, c := range d.Trail.Shortlist {
 			providers = append(providers, c.Provider)
 		}

@@ -50,7 +50,7 @@ func TestTheHallListsOpenOrdersNearestFirst(t *testing.T) {
 		page := hall(w, worker)
 		want := dispatch.HallItem{
 			Order: near, Service: w.Service, ServiceName: "日常保洁", Area: apptest.Area, Timing: routing.Reserved, Distance: 1.2,
-			Start: w.At("09:30"), Earliest: w.At("09:10"), Latest: w.At("11:00"), Minutes: 120, Pay: 8000,
+			Start: w.At("09:30"), Earliest: w.At("09:10"), Latest: w.At("11:00"), Minutes: 120, Crew: 1, Pay: 8000,
 		}
 		if !slices.Equal(ordersOf(page), []id.Order{near, far}) || page.Items[0] != want || page.Next != "" {
 			t.Errorf("the hall is %+v", page)

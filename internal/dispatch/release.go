@@ -60,7 +60,8 @@ func Vacate(ctx context.Context, tx *db.Tx, s *order.State) error {
 }
 
 // takeBack cancels a job that has not started, and leaves its order waiting with nothing in motion. It tells nobody.
-func (t *turn) takeBack(ctx context.Context, cause order.Cause, note string) (err error) {
+// The trail puts it down to from, who in a crew may not be its lead.
+func (t *turn) takeBack(ctx context.Context, from id.Provider, cause order.Cause, note string) (err error) {
 	if err := Vacate(ctx, t.tx, &t.State); err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (t *turn) takeBack(ctx context.Context, cause order.Cause, note string) (er
 	if _, err := t.route(ctx); err != nil {
 		return err
 	}
-	detail := StepDetail{From: job.ProviderID}
+	detail := StepDetail{From: from}
 	if cause != order.ByStaff {
 		detail.Cause = cause
 	}
@@ -94,7 +95,7 @@ func reopenedUntil(o order.Order, now clock.Instant) clock.Instant {
 // replace takes the job from a provider who will not be coming, and has the engine look for another at once.
 func (t *turn) replace(ctx context.Context, gone id.Provider, cause order.Cause, note string) error {
 	had := t.State
-	if err := t.takeBack(ctx, cause, note); err != nil {
+	if err := t.takeBack(ctx, gone, cause, note); err != nil {
 		return err
 	}
 	if len(had.Shares) > 0 {

@@ -26,7 +26,7 @@ func (d Diary) Replan(ctx context.Context, tx *db.Tx, was, next order.State, cha
 		if kept, err := t.moveJob(ctx, next, change); kept || err != nil {
 			return t.State, kept, err
 		}
-		if err := cmp.Or(t.takeBack(ctx, order.Moved, ""), t.tellLosers(ctx, was, notify.TakenBack, nil)); err != nil {
+		if err := cmp.Or(t.takeBack(ctx, was.Job.ProviderID, order.Moved, ""), t.tellLosers(ctx, was, notify.TakenBack, nil)); err != nil {
 			return was, false, err
 		}
 		next.Status, next.Alarm, next.Version, next.JobID, next.Job, next.Shares = t.Status, t.Alarm, t.Version, 0, order.Job{}, nil

@@ -44,6 +44,9 @@ type Trail struct {
 	// Wanted is set when the customer asked for the winner, and Held when the winner's time was held for the order.
 	Wanted bool `json:"wanted,omitzero"`
 	Held   bool `json:"held,omitzero"`
+	// Assistants go with the winner, as a crew. StandIn is whichever of them all has just taken an absent worker's place.
+	Assistants []id.Provider `json:"assistant_ids,omitzero"`
+	StandIn    id.Provider   `json:"stand_in_id,omitzero"`
 	// Overridden are the preferences that a dispatcher set aside.
 	Overridden []fit.Reason `json:"overridden,omitzero"`
 	// Offer is the one that this decision made, or that was accepted.

@@ -67,10 +67,13 @@ func TestOnlyUrgentMessagesGoBySMS(t *testing.T) {
 		}
 		// The customer's account has no phone, so the order's is used.
 		// No offer is open, and the job that was taken back is theirs again, so neither is sent.
-		visit := " map[service:日常保洁 time:2027-03-05 09:30]}"
+		visit, amount := " map[service:日常保洁 time:2027-03-05 09:30]}", " map[amount:19.90 service:日常保洁]}"
 		want := []string{
 			"{13900000003 SMS_job_given" + visit, "{13800000000 SMS_booked" + visit, "{13800000000 SMS_called_off" + visit,
-			"{13900000003 SMS_job_lost" + visit, "{13800000000 SMS_late_payment map[amount:19.90 service:日常保洁]}", "{13800000000 SMS_nobody_found" + visit,
+			"{13900000003 SMS_job_lost" + visit, "{13800000000 SMS_extra" + amount, "{13800000000 SMS_late_payment" + amount,
+			"{13800000000 SMS_changed" + visit, "{13900000003 SMS_changed" + visit, "{13800000000 SMS_nobody_found" + visit,
+			"{13800000000 SMS_nobody_home" + visit, "{13900000003 SMS_changed" + visit, "{13800000000 SMS_new_worker" + visit,
+			"{13800000000 SMS_reminder" + visit, "{13900000003 SMS_reminder" + visit, "{13800000000 SMS_visit_unpaid" + visit,
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("sent %q", got)

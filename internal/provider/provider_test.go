@@ -46,7 +46,7 @@ func TestAProviderIsReadAsItWasCreated(t *testing.T) {
 		who, _ := w.Agency("甲", 2, func(p *profile) { p.Radius, p.Skills, p.Hours, p.DailyLimit, p.Rating = 7.5, skills, hours, 3, 4.87 })
 		want := &fit.Provider{
 			ID: who.Provider, City: w.City.ID, Agency: true, Home: apptest.Centre.Offset(2, 0),
-			Radius: 7.5, Skills: skills, Hours: hours, Accepting: true, DailyLimit: 3, Rating: 4.87,
+			Radius: 7.5, Skills: skills, Hours: hours, Accepting: true, DailyLimit: 3, Rating: 4.87, Hands: 1,
 		}
 		if got := load(w, who); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)

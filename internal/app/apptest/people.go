@@ -67,11 +67,17 @@ func (w *World) Worker(name string, east geo.Km, edits ...func(*provider.NewProv
 func (w *World) Agency(name string, east geo.Km, edits ...func(*provider.NewProvider)) (agency actor.Actor, member id.Member) {
 	w.T.Helper()
 	agency = w.provider(w.Account(actor.Agency, name), provider.Agency, east, edits)
+	return agency, w.Member(agency, "测试员工")
+}
+
+// Member adds one of an agency's people.
+func (w *World) Member(agency actor.Actor, name string) (member id.Member) {
+	w.T.Helper()
 	w.Write(func(ctx context.Context, tx *db.Tx) (err error) {
-		member, err = provider.CreateMember(ctx, tx, provider.Ref{City: agency.City, ID: agency.Provider}, "测试员工", "")
+		member, err = provider.CreateMember(ctx, tx, provider.Ref{City: agency.City, ID: agency.Provider}, name, "")
 		return err
 	})
-	return agency, member
+	return member
 }
 
 func (w *World) provider(who actor.Actor, kind provider.Kind, east geo.Km, edits []func(*provider.NewProvider)) actor.Actor {

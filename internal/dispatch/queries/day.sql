@@ -11,7 +11,7 @@ WHERE p.city_id = $1 AND p.id > CAST(sqlc.arg(after_id) AS BIGINT)
 ORDER BY p.id LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
 -- name: listDayJobs :many
-SELECT c.provider_id, j.start_at, j.end_at, j.speed_kmh, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat
+SELECT c.provider_id, j.start_at, j.end_at, j.speed_kmh, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat, o.crew_size
 FROM calendar c JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
 WHERE c.city_id = $1 AND c.provider_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(providers) AS TEXT)))
   AND c.end_at > CAST(sqlc.arg(since) AS BIGINT) AND c.end_at < CAST(sqlc.arg(morrow) AS BIGINT) AND c.start_at < CAST(sqlc.arg(until) AS BIGINT)
@@ -25,7 +25,7 @@ WHERE city_id = $1 AND provider_id IN (SELECT CAST(value AS BIGINT) FROM json_ea
 ORDER BY provider_id, start_at, id;
 
 -- name: listDayWaiting :many
-SELECT id, service_name, area, lng, lat, earliest_at, latest_at, minutes, count(*) OVER () AS total
+SELECT id, service_name, area, lng, lat, earliest_at, latest_at, minutes, crew_size, count(*) OVER () AS total
 FROM orders
 WHERE city_id = $1 AND status = 'dispatching' AND earliest_at < CAST(sqlc.arg(until) AS BIGINT)
   AND (latest_at >= CAST(sqlc.arg(since) AS BIGINT) OR open_until_at >= CAST(sqlc.arg(since) AS BIGINT))

@@ -32,7 +32,11 @@ func (t telling) reasoning(trail dispatch.Trail) (sentences []string) {
 		sentences = append(sentences, t.Text("trail.nearest_dropped", "names", t.list(dropped)))
 	}
 	for _, r := range trail.Refused {
-		sentences = append(sentences, t.Text("decision.refused", "name", t.provider(r.Provider), "reason", t.Text(key("filter", r.Reason))))
+		message := locale.Key("decision.refused")
+		if r.Reason == fit.KeepsHold {
+			message = "trail.kept_for_another"
+		}
+		sentences = append(sentences, t.Text(message, "name", t.provider(r.Provider), "reason", t.Text(key("filter", r.Reason))))
 	}
 	if trail.Strategy != "" && len(trail.Shortlist) > 0 {
 		sentences = append(sentences, t.then(t.ranking(trail), t.Text("trail.weights", "version", strconv.FormatInt(trail.WeightsVersion, 10))))

@@ -79,16 +79,18 @@ func (t telling) decision(d dispatch.Decision) Entry {
 	case d.Outcome == dispatch.Offered:
 		text := t.Text(key("trail.offered", d.Via), "staff", t.staff(d.AccountID), "name", name, "start", t.Moment(offer.StartAt),
 			"pay", yuan(offer.PayFen), "seconds", strconv.Itoa(int(offer.ExpiresAt.Sub(offer.OfferedAt)/time.Second)))
-		return Entry{Turn: Asked, Text: t.then(text, t.overridden(d.Trail), t.because(d.Note)), Reasoning: t.reasoning(d.Trail)}
+		return Entry{Turn: Asked, Text: t.then(text, t.preferred(d), t.overridden(d.Trail), t.because(d.Note)), Reasoning: t.reasoning(d.Trail)}
 	case offer.ID != 0: // the reasoning was told with the offer
 		return Entry{Turn: Settled, Text: t.Text("trail.accepted", "name", name, "start", t.Moment(offer.StartAt))}
+	case d.Trail.StandIn != 0: // neither the engine nor a dispatcher chose the rest
+		return Entry{Turn: Settled, Text: t.then(t.Text("trail.stand_in", "name", t.provider(d.Trail.StandIn)), t.crew(d))}
 	case d.Via == order.ViaGrab: // nobody was compared
 		return Entry{Turn: Settled, Text: t.Text("decision.won.grab", "name", name)}
 	case d.Via == order.ViaAuto && d.AccountID != 0:
 		return Entry{Turn: Settled, Text: t.Text("trail.assigned.plan", "staff", t.staff(d.AccountID), "name", name), Reasoning: t.reasoning(d.Trail)}
 	default:
 		text := t.Text(key("trail.assigned", d.Via), "staff", t.staff(d.AccountID), "name", name)
-		return Entry{Turn: Settled, Text: t.then(text, t.overridden(d.Trail), t.because(d.Note)), Reasoning: t.reasoning(d.Trail)}
+		return Entry{Turn: Settled, Text: t.then(text, t.crew(d), t.preferred(d), t.overridden(d.Trail), t.because(d.Note)), Reasoning: t.reasoning(d.Trail)}
 	}
 }
 
@@ -109,6 +111,8 @@ func (t telling) step(s dispatch.Step) Entry {
 		return t.answer(t.Offer(d.Offer))
 	case s.Kind == dispatch.WentToDesk:
 		return Entry{Turn: ToDesk, Text: t.Text(key("trail.desk", d.Desk))}
+	case s.Kind == dispatch.Pulled && d.Cause != "":
+		return Entry{Turn: Setback, Text: t.then(t.Text(key("trail.lost", d.Cause), "name", t.provider(d.From)), t.excuse(s))}
 	case s.Kind == dispatch.Pulled && d.From != 0:
 		return Entry{Turn: ToDesk, Text: byHand("trail.taken_back", "name", t.provider(d.From))}
 	case s.Kind == dispatch.Pulled:
@@ -150,6 +154,41 @@ func (t telling) answer(o dispatch.Offer) Entry {
 	default:
 		return Entry{Turn: Setback, Text: t.Text(key("trail.offer", o.Status), "name", name)}
 	}
+}
+
+// preferred says why the winner came before any with a better score.
+func (t telling) preferred(d dispatch.Decision) string {
+	switch {
+	case d.Trail.Wanted:
+		return t.Text("trail.wanted", "name", t.provider(d.ProviderID))
+	case d.Trail.Held:
+		return t.Text("trail.time_held", "name", t.provider(d.ProviderID))
+	default:
+		return ""
+	}
+}
+
+func (t telling) crew(d dispatch.Decision) string {
+	var others []string
+	for _, p := range d.Trail.Assistants {
+		others = append(others, t.provider(p))
+	}
+	if len(others) == 0 {
+		return ""
+	}
+	return t.Text("trail.crew", "name", t.provider(d.ProviderID), "others", t.list(others))
+}
+
+// excuse puts a give-back's note, which is "excuse" or "excuse: text", into words.
+func (t telling) excuse(s dispatch.Step) string {
+	if s.Detail.Cause != order.GivenBack {
+		return t.because(s.Note)
+	}
+	excuse, note, noted := strings.Cut(s.Note, ": ")
+	if noted {
+		return t.Text("trail.excuse_noted", "reason", t.Text(key("excuse", excuse)), "note", note)
+	}
+	return t.Text("trail.excuse", "reason", t.Text(key("excuse", excuse)))
 }
 
 func (t telling) overridden(trail dispatch.Trail) string {
