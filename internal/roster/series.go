@@ -109,8 +109,12 @@ func (n NewSeries) draft(who actor.Actor, search booking.Search, city catalog.Ci
 	}
 	s.Pattern, err = n.Pattern.checked()
 	err = cmp.Or(err, fault.CheckText("notes", n.Notes, order.MaxNoteChars), fault.CheckChoice("terms", s.Terms, order.InAdvance, order.AfterService))
-	if err == nil && who.Is(actor.Customer) && (s.Terms != order.InAdvance || n.BeyondCapacity) {
+	switch {
+	case err != nil || !who.Is(actor.Customer):
+	case s.Terms != order.InAdvance:
 		err = fault.ErrForbidden.On("terms")
+	case n.BeyondCapacity:
+		err = fault.ErrForbidden.On("beyond_capacity")
 	}
 	after := search.TooSoon
 	if err == nil && n.FirstDay != "" {

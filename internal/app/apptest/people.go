@@ -46,10 +46,16 @@ type Customer struct {
 // Customer adds one who lives east of the centre.
 func (w *World) Customer(east geo.Km) Customer {
 	w.T.Helper()
+	return w.CustomerAt(Centre.Offset(east, 0))
+}
+
+// CustomerAt adds one who lives anywhere.
+func (w *World) CustomerAt(place geo.Point) Customer {
+	w.T.Helper()
 	c := Customer{Actor: w.Account(actor.Customer, "测试客户")}
 	w.Write(func(ctx context.Context, tx *db.Tx) (err error) {
 		c.Address, err = account.CreateAddress(ctx, tx, c.Account, account.NewAddress{
-			City: w.City.ID, Name: "测试客户", Phone: Phone, Area: Area, Detail: Door, Place: Centre.Offset(east, 0),
+			City: w.City.ID, Name: "测试客户", Phone: Phone, Area: Area, Detail: Door, Place: place,
 		})
 		return err
 	})

@@ -76,7 +76,7 @@ func (s *Sheet) underCap(p *fit.Provider, h *fit.Entry) bool {
 	}
 	pooled := max(s.now, h.Start.Add(-s.Lead))
 	for i := range p.Calendar {
-		if job := &p.Calendar[i]; job.Counted && job.End > s.now && job.End < pooled {
+		if job := &p.Calendar[i]; job.Counted && job.End < pooled {
 			live--
 		}
 	}
