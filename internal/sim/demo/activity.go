@@ -104,9 +104,9 @@ func (a *activity) book(ctx context.Context, now clock.Instant) error {
 	trade, quantity := town.Demand(random)
 	length, window := town.Trades[trade].UnitMinutes*clock.Minutes(quantity), town.Window(random)
 
-	// Most want someone within hours. What no longer fits today goes to tomorrow morning.
+	// Most want someone within hours, as soon as the time to pay allows. What no longer fits today goes to tomorrow morning.
 	today, tomorrow := now.Day(zone)
-	start := today.Add(now.Sub(today).Truncate(halfHour) + time.Duration(3+int(6*random.ExpFloat64()))*halfHour)
+	start := today.Add(now.Sub(today).Truncate(halfHour) + time.Duration(6+int(4*random.ExpFloat64()))*halfHour)
 	if start.Add((length + window).Duration()) > today.Add(workCloses*time.Minute) {
 		start = tomorrow.Add(workOpens*time.Minute + time.Duration(random.IntN(6))*halfHour)
 	}
@@ -156,7 +156,7 @@ func (a *activity) attend(ctx context.Context, o order.Summary, now clock.Instan
 		_, err = a.Dispatch.Grab(ctx, a.passerBy(o), o.ID)
 	case o.Status == order.Assigned && now >= o.StartAt.Add(f.late):
 		if _, err = a.Booking.Start(ctx, doer, o.ID, booking.Report{}); errors.Is(err, booking.ErrUnstaffed) {
-			_, err = a.Booking.Staff(ctx, doer, o.ID, a.cast.Members[mathrand.IntN(len(a.cast.Members))])
+			_, err = a.Booking.Staff(ctx, doer, o.ID, a.someMembers(int(o.CrewSize))...)
 		}
 	case o.Status == order.InService && now >= o.StartAt.Add(o.Minutes.Duration()+f.late):
 		if _, err = a.Booking.Finish(ctx, doer, o.ID, booking.Report{}); err == nil && played && f.stars > 0 {
@@ -164,6 +164,12 @@ func (a *activity) attend(ctx context.Context, o order.Summary, now clock.Instan
 		}
 	}
 	return err
+}
+
+func (a *activity) someMembers(n int) []id.Member {
+	members := slices.Clone(a.cast.Members)
+	mathrand.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
+	return members[:min(n, len(members))]
 }
 
 // passerBy is the nearest of a few providers who happen to be looking at the hall.

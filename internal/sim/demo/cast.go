@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"shangmen/internal/account"
 	"shangmen/internal/base/actor"
@@ -37,14 +38,16 @@ var (
 type cast struct {
 	City id.City `json:"city"`
 	// Items and Services follow town.Trades.
-	Items     []id.Item    `json:"items"`
-	Services  []id.Service `json:"services"`
-	Campaign  id.Campaign  `json:"campaign"`
-	Operator  id.Account   `json:"operator"`
-	Agency    performer    `json:"agency"`
-	Members   []id.Member  `json:"members"`
-	Workers   []performer  `json:"workers"`
-	Customers []patron     `json:"customers"`
+	Items    []id.Item    `json:"items"`
+	Services []id.Service `json:"services"`
+	// CrewItem takes several people, and anyone can be one of them. A still demo has none.
+	CrewItem  id.Item     `json:"crew_item,omitzero"`
+	Campaign  id.Campaign `json:"campaign"`
+	Operator  id.Account  `json:"operator"`
+	Agency    performer   `json:"agency"`
+	Members   []id.Member `json:"members"`
+	Workers   []performer `json:"workers"`
+	Customers []patron    `json:"customers"`
 }
 
 type performer struct {
@@ -104,7 +107,7 @@ func (c *cast) openCity(ctx context.Context, tx *db.Tx, still bool) error {
 		return err
 	}
 	c.City = opened.ID
-	if err := c.listServices(ctx, tx); err != nil {
+	if err := c.listServices(ctx, tx, still); err != nil {
 		return err
 	}
 	if err := c.addCampaigns(ctx, tx); err != nil {
@@ -116,7 +119,7 @@ func (c *cast) openCity(ctx context.Context, tx *db.Tx, still bool) error {
 	return c.addAgency(ctx, tx)
 }
 
-func (c *cast) listServices(ctx context.Context, tx *db.Tx) (err error) {
+func (c *cast) listServices(ctx context.Context, tx *db.Tx, still bool) (err error) {
 	categories := map[string]id.Category{}
 	for _, trade := range town.Trades {
 		if categories[trade.Category] == 0 {
@@ -126,7 +129,7 @@ func (c *cast) listServices(ctx context.Context, tx *db.Tx) (err error) {
 		}
 		item, err := catalog.CreateItem(ctx, tx, catalog.NewItem{
 			Category: categories[trade.Category], Name: trade.Name, Description: trade.Description, Unit: trade.Unit,
-			UnitMinutes: trade.UnitMinutes, MinQuantity: trade.Least, Price: trade.Price, Status: catalog.Enabled,
+			UnitMinutes: trade.UnitMinutes, MinQuantity: trade.Least, Price: trade.Price, Status: catalog.Enabled, CallOut: trade.Category == "维修",
 		})
 		if err != nil {
 			return err
@@ -147,7 +150,10 @@ func (c *cast) listServices(ctx context.Context, tx *db.Tx) (err error) {
 		}
 		c.Items, c.Services = append(c.Items, item), append(c.Services, service)
 	}
-	return nil
+	if still {
+		return nil
+	}
+	return c.listCrewService(ctx, tx, categories[town.Trades[0].Category])
 }
 
 func (c *cast) addAgency(ctx context.Context, tx *db.Tx) (err error) {
@@ -179,6 +185,9 @@ func (c *cast) addProvider(ctx context.Context, tx *db.Tx, owner account.NewAcco
 		return added, err
 	}
 	p.City, p.Hours, p.Accepting = c.City, fit.Daily(workOpens, workCloses), true
+	if c.CrewItem != 0 {
+		p.Skills = append(slices.Clip(p.Skills), c.CrewItem)
+	}
 	added = performer{Account: p.Account, Home: p.Home}
 	added.Provider, err = provider.Create(ctx, tx, p)
 	return added, err

@@ -75,6 +75,9 @@ func (d *Demo) prepare(ctx context.Context, config Config, fast *fastClock) erro
 	if err := d.addRules(ctx); err != nil {
 		return err
 	}
+	if err := d.addRegulars(ctx); err != nil {
+		return err
+	}
 	return fast.rehearse(ctx, d.DB, func() error {
 		if err := d.activity.step(ctx); err != nil {
 			return err
