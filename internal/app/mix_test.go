@@ -31,6 +31,8 @@ type mix struct {
 	providers []actor.Actor
 	member    id.Member
 	open      []id.Order
+	// more, if set, draws other actions beside the usual ones.
+	more func(node *apptest.World, holder actor.Actor, o id.Order) []func() (order.State, error)
 }
 
 func pick[T any](draw *rand.Rand, from []T) T { return from[draw.IntN(len(from))] }
@@ -67,6 +69,9 @@ func (m *mix) action(o id.Order) func() (order.State, error) {
 			move.Action = action
 			return node.Dispatch.Act(ctx, actor.Platform, move)
 		}
+	}
+	if m.more != nil && m.draw.IntN(2) == 0 {
+		return pick(m.draw, m.more(node, holder, o))
 	}
 	return pick(m.draw, []func() (order.State, error){
 		grab, grab, start, start, start, finish, finish, finish,
@@ -119,23 +124,28 @@ func (m *mix) step() {
 			s.Mode, s.Handover = pick(m.draw, catalog.Modes), pick(m.draw, catalog.Handovers)
 		})
 	default:
-		actions := make([]func() (order.State, error), 4)
-		for i := range actions {
-			actions[i] = m.action(pick(m.draw, m.open))
-		}
-		actions = append(actions, m.answers()...)
-		if m.draw.IntN(4) == 0 {
-			// Offers expire, and the engine goes on, while people are acting.
-			node, seconds := pick(m.draw, m.nodes), time.Duration(m.draw.IntN(90))*time.Second
-			actions = append(actions, func() (order.State, error) {
-				m.Clock.Advance(seconds)
-				return order.State{}, errors.Join(node.Tasks.Drain(m.T.Context()), node.Dispatch.Drain(m.T.Context()))
-			})
-		}
-		for _, err := range apptest.AtOnce(len(actions), func(i int) error { _, err := actions[i](); return err }) {
-			if _, refusal := fault.From(err); !refusal {
-				m.Must(err)
-			}
+		m.race()
+	}
+}
+
+// race has several people act at once.
+func (m *mix) race() {
+	actions := make([]func() (order.State, error), 4)
+	for i := range actions {
+		actions[i] = m.action(pick(m.draw, m.open))
+	}
+	actions = append(actions, m.answers()...)
+	if m.draw.IntN(4) == 0 {
+		// Offers expire, and the engine goes on, while people are acting.
+		node, seconds := pick(m.draw, m.nodes), time.Duration(m.draw.IntN(90))*time.Second
+		actions = append(actions, func() (order.State, error) {
+			m.Clock.Advance(seconds)
+			return order.State{}, errors.Join(node.Tasks.Drain(m.T.Context()), node.Dispatch.Drain(m.T.Context()))
+		})
+	}
+	for _, err := range apptest.AtOnce(len(actions), func(i int) error { _, err := actions[i](); return err }) {
+		if _, refusal := fault.From(err); !refusal {
+			m.Must(err)
 		}
 	}
 }

@@ -92,7 +92,8 @@ func (t *turn) hasCrew(crew []order.Share) bool {
 func (t *turn) replaceInCrew(ctx context.Context, had order.State, gone id.Provider) (bool, error) {
 	work := t.work().OneOfCrew().At(had.Job.StartAt)
 	work.Declined = slices.Concat(work.Declined, had.Providers())
-	found := t.sit().PlaceWorker(work)
+	work.Wanted = 0
+	found := t.sit().Place(work, 0)
 	if !found.Possible() {
 		return false, nil
 	}

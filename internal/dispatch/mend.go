@@ -163,7 +163,9 @@ func (s *Service) anyFits(d Diary, t *ticket, providers []*fit.Provider) bool {
 	if len(providers) == 0 {
 		return false
 	}
-	need, now := d.city.Rules().Uncapped().Need(t.work.OneOfCrew()), s.db.Now()
+	anyPart := t.work
+	anyPart.Crew = 1
+	need, now := d.city.Rules().Uncapped().Need(anyPart), s.db.Now()
 	return slices.ContainsFunc(providers, func(p *fit.Provider) bool { return need.Check(p, now, fit.AnyDistance).Reason == fit.Fits })
 }
 

@@ -21,19 +21,20 @@ type holdTerms struct {
 	Barred    []id.Provider `json:"barred,omitzero"`
 	Wanted    id.Provider   `json:"wanted,omitzero"`
 	Regular   bool          `json:"regular,omitzero"`
+	InCrew    bool          `json:"in_crew,omitzero"`
 }
 
 func termsOf(o *fit.Order) holdTerms {
 	if o == nil {
 		return holdTerms{}
 	}
-	return holdTerms{o.Skill, o.Earliest, o.Latest, o.OpenUntil, slices.Concat(o.Declined, o.Blocked), o.Wanted, o.Regular}
+	return holdTerms{o.Skill, o.Earliest, o.Latest, o.OpenUntil, slices.Concat(o.Declined, o.Blocked), o.Wanted, o.Regular, o.InCrew}
 }
 
 func (t holdTerms) work(city id.City, e fit.Entry) *fit.Order {
 	return &fit.Order{
 		ID: e.Order, City: city, Skill: t.Skill, Place: e.Place, Earliest: t.Earliest, Latest: t.Latest, OpenUntil: t.OpenUntil,
-		Minutes: clock.Minutes(e.End.Sub(e.Start) / time.Minute), Declined: t.Barred, Wanted: t.Wanted, Crew: e.Hands, Regular: t.Regular,
+		Minutes: clock.Minutes(e.End.Sub(e.Start) / time.Minute), Declined: t.Barred, Wanted: t.Wanted, Crew: e.Hands, Regular: t.Regular, InCrew: t.InCrew,
 	}
 }
 

@@ -56,6 +56,23 @@ func New(t testing.TB) *World { return Open(t, app.Config{DB: dbtest.SQLite(t)})
 // and so has the sandbox channel. It is audited when the test ends.
 func Open(t testing.TB, config app.Config) *World {
 	t.Helper()
+	w := open(t, config)
+	w.found("杭州", "日常保洁")
+	return w
+}
+
+// Reopen returns the world of a database that has one, as seen from its first city.
+func Reopen(t testing.TB, config app.Config) *World {
+	t.Helper()
+	w := open(t, config)
+	cities, err := w.Catalog.Cities(t.Context())
+	w.Must(err)
+	w.City = cities[0]
+	return w
+}
+
+func open(t testing.TB, config app.Config) *World {
+	t.Helper()
 	w := &World{T: t, Clock: clock.NewManual(Opening)}
 	if given, manual := config.DB.Clock.(*clock.Manual); manual {
 		w.Clock = given
@@ -78,8 +95,6 @@ func Open(t testing.TB, config app.Config) *World {
 			w.Audit()
 		}
 	})
-
-	w.found("杭州", "日常保洁")
 	return w
 }
 

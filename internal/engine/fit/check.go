@@ -93,7 +93,7 @@ func (n *Need) Check(p *Provider, now clock.Instant, reach geo.Km) Verdict {
 		return Verdict{Reason: NoArea}
 	case slices.Contains(n.Blocked, p.ID):
 		return Verdict{Reason: Blocked}
-	case n.Crew > max(1, p.Hands):
+	case n.Crew > max(1, p.Hands), n.InCrew && p.Agency:
 		return Verdict{Reason: TooFewHands}
 	case slices.Contains(n.Declined, p.ID):
 		return Verdict{Reason: Declined}

@@ -78,6 +78,8 @@ type Order struct {
 	Usual, Wanted id.Provider
 	// Crew, if above 1, is how many people it takes at once.
 	Crew int
+	// InCrew is set for one worker's place in a crew, which no agency can take.
+	InCrew bool
 	// Regular is set for a visit of a series, to which the cap does not apply.
 	Regular bool
 }
@@ -93,7 +95,7 @@ func (o Order) At(start clock.Instant) Order {
 
 // OneOfCrew is the order as each worker of its crew has it.
 func (o Order) OneOfCrew() Order {
-	o.Crew = 1
+	o.Crew, o.InCrew = 1, true
 	return o
 }
 

@@ -52,12 +52,6 @@ func (s *Sheet) PlaceWithAnyone(work fit.Order, ready clock.Instant) Plan {
 	return s.place(work, ready, false)
 }
 
-// PlaceWorker finds one worker, and never an agency, for work at its first start.
-func (s *Sheet) PlaceWorker(work fit.Order) Plan {
-	seat := seating{trial: s.try(), need: s.Rules.Uncapped().Need(work), hold: holdFor(work, work.Earliest), pushes: mostPushes, workers: true}
-	return seat.fill(1, false)
-}
-
 func (s *Sheet) place(work fit.Order, ready clock.Instant, wantedOnly bool) Plan {
 	need := s.Rules.Uncapped().Need(work)
 	for _, pushes := range []int{0, mostPushes} {
@@ -67,7 +61,7 @@ func (s *Sheet) place(work fit.Order, ready clock.Instant, wantedOnly bool) Plan
 			if !plan.Possible() && work.Crew > 1 {
 				// The workers of a crew can be replaced one by one only if their time stays put.
 				each := work.OneOfCrew().At(start)
-				seat = seating{trial: s.try(), need: s.Rules.Uncapped().Need(each), hold: holdFor(each, start), ready: ready, pushes: pushes, workers: true}
+				seat = seating{trial: s.try(), need: s.Rules.Uncapped().Need(each), hold: holdFor(each, start), ready: ready, pushes: pushes}
 				plan = seat.fill(work.Crew, wantedOnly)
 			}
 			if plan.Possible() {
@@ -85,9 +79,7 @@ type seating struct {
 	hold   fit.Entry
 	ready  clock.Instant
 	pushes int
-	// workers leaves agencies out.
-	workers bool
-	crew    []id.Provider
+	crew   []id.Provider
 }
 
 func (s *seating) fill(size int, withWanted bool) Plan {
@@ -112,7 +104,7 @@ func (s *seating) seat(wanted id.Provider, askedFor bool) bool {
 	if askedFor {
 		reach = fit.AnyDistance
 	}
-	if p == nil || (s.workers && p.Agency) || slices.Contains(s.crew, wanted) {
+	if p == nil || slices.Contains(s.crew, wanted) {
 		return false
 	}
 	seated := s.keep(wanted, s.hold, s.need, s.ready, reach)

@@ -34,6 +34,8 @@ type Config struct {
 	Existing bool
 	// Inspect is for a caller that will not write, and so may lack the right to.
 	Inspect bool
+	// Format, if set, is the migration to stop at, so that a test can store rows as an earlier release did.
+	Format int64
 	// Clock defaults to the real one.
 	Clock clock.Clock
 	// Seed makes order numbers repeat from run to run. Zero picks one at random.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 
 	"github.com/pressly/goose/v3"
 )
@@ -53,7 +54,7 @@ func migrate(ctx context.Context, config Config, dialect goose.Dialect, pool *sq
 	if err != nil {
 		return err
 	}
-	if _, err := migrator.Up(ctx); err != nil {
+	if _, err := migrator.UpTo(ctx, cmp.Or(config.Format, math.MaxInt64)); err != nil {
 		return fmt.Errorf("migrate: %w", err)
 	}
 	stored, known, err := migrator.GetVersions(ctx)
