@@ -40,11 +40,7 @@ func (s *Service) AddCallerAddress(ctx context.Context, who actor.Actor, typed s
 	if err := cmp.Or(who.RequireStaffIn(entry.City, CustomerViewers...), err); err != nil {
 		return BookEntry{}, err
 	}
-	// Staff ask the map as a customer would, out of an allowance of their own.
-	a, err := s.placeAddress(ctx, actor.Actor{Role: actor.Customer, Account: who.Account}, entry)
-	if errors.Is(err, ErrAddressUnplaced) {
-		err = ErrPlaceNeeded.On("place")
-	}
+	a, err := s.placeForCaller(ctx, who, entry)
 	if err != nil {
 		return BookEntry{}, err
 	}
@@ -59,12 +55,37 @@ func (s *Service) AddCallerAddress(ctx context.Context, who actor.Actor, typed s
 		if err != nil {
 			return BookEntry{}, err
 		}
-		address, err := addForCaller(ctx, tx, who, customer, a)
-		if err != nil {
-			return BookEntry{}, err
-		}
-		return loadBookEntry(ctx, tx, customer, address)
+		return enterForCaller(ctx, tx, who, customer, a)
 	})
+}
+
+// AddCustomerAddress is AddCallerAddress for a customer who is known, and may have no phone number.
+func (s *Service) AddCustomerAddress(ctx context.Context, who actor.Actor, customer id.Account, entry AddressEntry) (BookEntry, error) {
+	if err := cmp.Or(who.RequireStaffIn(entry.City, CustomerViewers...), RequireCustomerOf(ctx, s.db.Reader(), who, customer, CustomerViewers)); err != nil {
+		return BookEntry{}, err
+	}
+	a, err := s.placeForCaller(ctx, who, entry)
+	if err != nil {
+		return BookEntry{}, err
+	}
+	return db.WriteValue(ctx, s.db, func(tx *db.Tx) (BookEntry, error) { return enterForCaller(ctx, tx, who, customer, a) })
+}
+
+// placeForCaller has staff ask the map as a customer would, out of an allowance of their own.
+func (s *Service) placeForCaller(ctx context.Context, who actor.Actor, entry AddressEntry) (NewAddress, error) {
+	a, err := s.placeAddress(ctx, actor.Actor{Role: actor.Customer, Account: who.Account}, entry)
+	if errors.Is(err, ErrAddressUnplaced) {
+		err = ErrPlaceNeeded.On("place")
+	}
+	return a, err
+}
+
+func enterForCaller(ctx context.Context, tx *db.Tx, who actor.Actor, customer id.Account, a NewAddress) (BookEntry, error) {
+	address, err := addForCaller(ctx, tx, who, customer, a)
+	if err != nil {
+		return BookEntry{}, err
+	}
+	return loadBookEntry(ctx, tx, customer, address)
 }
 
 func addForCaller(ctx context.Context, tx *db.Tx, who actor.Actor, customer id.Account, a NewAddress) (id.Address, error) {
