@@ -61,12 +61,15 @@ type Link struct {
 	Icon  string
 	// WholeFirm hides the link from staff who are limited to cities.
 	WholeFirm bool
+	// Also is another path whose pages belong under the link.
+	Also string
 }
 
 // current picks the link that path lies under, preferring the longest.
 func current(links []Link, path string) (best string) {
 	for _, link := range links {
-		under := path == link.Path || strings.HasPrefix(path, strings.TrimSuffix(link.Path, "/")+"/")
+		under := path == link.Path || strings.HasPrefix(path, strings.TrimSuffix(link.Path, "/")+"/") ||
+			(link.Also != "" && strings.HasPrefix(path, link.Also+"/"))
 		if under && len(link.Path) > len(best) {
 			best = link.Path
 		}

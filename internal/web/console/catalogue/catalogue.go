@@ -42,6 +42,7 @@ func Mount(site *page.Site, a *app.App) {
 		item     = cataloguePath + "/items/{item}"
 		city     = citiesPath + "/{city}"
 		service  = city + "/services/{service}"
+		deal     = city + dealsTab + "/{deal}"
 	)
 	section.Get(cataloguePath, staff, p.showCatalogue)
 	section.Post(cataloguePath+"/categories", admins, p.addCategory)
@@ -64,6 +65,12 @@ func Mount(site *page.Site, a *app.App) {
 	section.Post(service, admins, p.saveService)
 	section.Post(service+"/surcharges", admins, p.addSurcharge)
 	section.Post(service+"/surcharges/remove", admins, p.removeSurcharge)
+	section.Get(city+dealsTab, staff, p.showDeals)
+	section.Post(city+dealsTab, admins, p.saveDeal)
+	section.Get(deal, admins, p.showDeals)
+	section.Post(deal, admins, p.saveDeal)
+	section.Post(deal+"/enable", admins, p.putOnSale(true))
+	section.Post(deal+"/disable", admins, p.putOnSale(false))
 
 	toCatalogue := func(*page.Request) string { return cataloguePath }
 	toCities := func(*page.Request) string { return citiesPath }
@@ -125,8 +132,10 @@ func finish(r *page.Request, err error, again page.Handler, next string, done lo
 		// The field called name is labelled as a person's.
 		refusal = refusal.On("catalogue_name")
 	case errors.Is(err, fault.ErrOutOfRange) && strings.HasSuffix(refusal.Field, "_fen"):
-		if most, err := strconv.ParseInt(refusal.Params["max"], 10, 64); err == nil {
-			refusal = refusal.With("max", typedYuan(money.Fen(most)))
+		for _, limit := range []string{"min", "max"} {
+			if fen, err := strconv.ParseInt(refusal.Params[limit], 10, 64); err == nil {
+				refusal = refusal.With(limit, typedYuan(money.Fen(fen)))
+			}
 		}
 	}
 	r.Form.Refuse(refusal)

@@ -98,7 +98,7 @@ func (p pages) askedCity(r *page.Request, tab string) (cityFrame, error) {
 	for _, t := range []struct {
 		path  string
 		label locale.Key
-	}{{"", "catalogue.services"}, {"/settings", "catalogue.settings"}, {"/details", "catalogue.details"}} {
+	}{{"", "catalogue.services"}, {dealsTab, "office.packs"}, {"/settings", "catalogue.settings"}, {"/details", "catalogue.details"}} {
 		frame.Tabs = append(frame.Tabs, page.Tab{Label: r.Language.Text(t.label), Href: cityPath(wanted) + t.path, Current: t.path == tab})
 	}
 	return frame, err

@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 
 	"shangmen/internal/base/clock"
@@ -125,14 +126,18 @@ func (p pages) showItem(r *page.Request) error {
 		view.Categories = append(view.Categories, page.Option{Value: c.ID.String(), Label: c.Name})
 	}
 	if item.ID == 0 {
-		fill(r.Form, map[string]string{"category_id": r.Query("category"), "unit": string(catalog.PerHour), "unit_minutes": "60", "min_quantity": "1"})
+		fill(r.Form, map[string]string{"category_id": r.Query("category"), "unit": string(catalog.PerHour), "unit_minutes": "60", "min_quantity": "1", "crew_size": "1"})
 		return itemPage.Render(r, view)
 	}
 	view.Standing = standingOf("item", itemPath(item.ID), item.Name, item.Status, view.MayEdit)
 	fill(r.Form, map[string]string{
 		"category_id": item.CategoryID.String(), "catalogue_name": item.Name, "unit": string(item.Unit), "description": item.Description,
 		"unit_minutes": typedNumber(item.UnitMinutes), "min_quantity": typedNumber(item.MinQuantity), "price_fen": typedYuan(item.PriceFen),
+		"crew_size": typedNumber(item.CrewSize),
 	})
+	if item.CallOut && r.Method == http.MethodGet {
+		r.Form.Set("call_out", "on")
+	}
 	r.Form.Default("picture_ids", texts(item.Pictures)...)
 	return itemPage.Render(r, view)
 }
@@ -154,6 +159,7 @@ func (p pages) saveItem(r *page.Request) error {
 		Category: page.FormID[id.Category](r.Form, "category_id"), Name: r.Form.Text("catalogue_name"), Unit: catalog.Unit(r.Form.Text("unit")),
 		UnitMinutes: clock.Minutes(r.Form.Int("unit_minutes")), MinQuantity: r.Form.Int("min_quantity"),
 		Price: r.Form.Yuan("price_fen"), Description: r.Form.Text("description"),
+		CrewSize: page.Optional(r.Form, "crew_size", r.Form.Int), CallOut: r.Form.Ticked("call_out"),
 	}
 	sent, err := r.Pictures(p.Uploads, "photos", upload.Picture)
 	// Those that arrived stay on the form if it is refused, since a browser will not send them again.

@@ -1,6 +1,8 @@
 package catalogue
 
 import (
+	"strconv"
+
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
@@ -18,6 +20,8 @@ func minutesOf(s *catalog.Settings) map[string]*clock.Minutes {
 		"lead_minutes": &s.LeadMinutes, "pay_within_minutes": &s.PayWithinMinutes, "early_start_minutes": &s.EarlyStartMinutes,
 		"late_cancel_minutes": &s.LateCancelMinutes, "instant_minutes": &s.InstantMinutes, "hall_after_minutes": &s.HallAfterMinutes,
 		"position_minutes": &s.PositionMinutes, "urgent_minutes": &s.UrgentMinutes, "freeze_minutes": &s.FreezeMinutes,
+		"cut_off_minutes": &s.CutOffMinutes, "nobody_home_minutes": &s.NobodyHomeMinutes,
+		"first_reminder_minutes": &s.FirstReminderMinutes, "last_reminder_minutes": &s.LastReminderMinutes,
 	}
 }
 
@@ -26,16 +30,19 @@ func countsOf(s *catalog.Settings) map[string]*int {
 		"worker_cap": &s.WorkerCap, "agency_cap": &s.AgencyCap, "horizon_days": &s.HorizonDays, "provider_share_percent": &s.ProviderSharePercent,
 		"close_within_days": &s.CloseWithinDays, "audience_size": &s.AudienceSize, "offer_seconds": &s.OfferSeconds,
 		"freeze_after_penalties": &s.FreezeAfterPenalties, "manual_alarm_percent": &s.ManualAlarmPercent,
+		"free_give_backs": &s.FreeGiveBacks, "parts_share_percent": &s.PartsSharePercent,
 	}
 }
 
 func amountsOf(s *catalog.Settings) map[string]*money.Fen {
-	return map[string]*money.Fen{"late_cancel_fen": &s.LateCancelFen, "hall_bonus_fen": &s.HallBonusFen, "surge_step_fen": &s.SurgeStepFen}
+	return map[string]*money.Fen{
+		"late_cancel_fen": &s.LateCancelFen, "hall_bonus_fen": &s.HallBonusFen, "surge_step_fen": &s.SurgeStepFen, "nobody_home_fen": &s.NobodyHomeFen,
+	}
 }
 
 type settingsView struct {
 	cityFrame
-	Modes, Handovers, Strategies []page.Option
+	Modes, Handovers, Strategies, Capacities []page.Option
 }
 
 var settingsPage = page.Define[settingsView](templates, "settings.html", "parts.html")
@@ -48,7 +55,7 @@ func (p pages) showSettings(r *page.Request) error {
 	s := frame.City.Settings
 	fill(r.Form, map[string]string{
 		"mode": string(s.Mode), "handover": string(s.Handover), "strategy": string(s.Strategy),
-		"radius_steps_km": catalogview.TypedSteps(s.RadiusStepsKm), "speed_kmh": typedNumber(s.SpeedKmh),
+		"radius_steps_km": catalogview.TypedSteps(s.RadiusStepsKm), "speed_kmh": typedNumber(s.SpeedKmh), "beyond_capacity": strconv.FormatBool(s.BeyondCapacity),
 	})
 	for name, value := range amountsOf(&s) {
 		r.Form.Default(name, typedYuan(*value))
@@ -61,7 +68,7 @@ func (p pages) showSettings(r *page.Request) error {
 	}
 	return settingsPage.Render(r, settingsView{
 		frame, options(r.Language, "catalogue.mode.", catalog.Modes...), options(r.Language, "catalogue.handover.", catalog.Handovers...),
-		options(r.Language, "strategy.", rank.Strategies()...),
+		options(r.Language, "strategy.", rank.Strategies()...), options(r.Language, "catalogue.beyond_capacity.", "false", "true"),
 	})
 }
 
@@ -77,6 +84,9 @@ func (p pages) saveSettings(r *page.Request) error {
 func readSettings(form *page.Form, s *catalog.Settings) error {
 	s.Mode, s.Handover, s.Strategy = catalog.Mode(form.Text("mode")), catalog.Handover(form.Text("handover")), rank.Strategy(form.Text("strategy"))
 	s.RadiusStepsKm, s.SpeedKmh = catalogview.ReadSteps(form), geo.Speed(form.Float("speed_kmh"))
+	if beyond, err := strconv.ParseBool(form.Text("beyond_capacity")); err == nil {
+		s.BeyondCapacity = beyond
+	}
 	for name, value := range minutesOf(s) {
 		*value = clock.Minutes(form.Int(name))
 	}

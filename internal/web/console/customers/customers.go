@@ -11,6 +11,7 @@ import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/booking"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/order"
 	"shangmen/internal/web/orderview"
@@ -31,12 +32,13 @@ type pages struct{ *app.App }
 // Mount adds the pages to site.
 func Mount(site *page.Site, a *app.App) {
 	p, viewers, keepers := pages{a}, page.Only(account.CustomerViewers...), page.Only(account.CustomerKeepers...)
-	section := site.Section(page.Console, page.Link{Path: listPath, Label: "customers.title", Icon: "user"})
+	section := site.Section(page.Console, page.Link{Path: listPath, Label: "customers.title", Icon: "user", Also: "/console/packs"})
 	section.Get(listPath, viewers, p.showList)
 	section.Get(listPath+"/{customer}", viewers, p.showCustomer)
 	section.Post(listPath+"/{customer}/notes", keepers, p.note)
 	section.Post(listPath+"/{customer}/coupons", keepers, p.grant)
 	section.Post(listPath+"/{customer}/level", keepers, p.grade)
+	section.Post(listPath+"/{customer}/providers/{provider}", page.Only(booking.Stewards...), p.setStance)
 }
 
 // words speaks of customers, who belong to no one city, in the default zone.
@@ -86,6 +88,7 @@ type customerView struct {
 	Notes                   []account.CustomerNote
 	OrderPaging, NotePaging page.Paging
 	Wallet                  wallet
+	Regulars                regulars
 	MayKeep                 bool
 	Form                    *page.Form
 }
@@ -96,7 +99,7 @@ type orderRow struct {
 	Badge      page.Badge
 }
 
-var customerPage = page.Define[customerView](templates, "customer.html")
+var customerPage = page.Define[customerView](templates, "customer.html", "regulars.html")
 
 func customerPath(customer id.Account) string { return listPath + "/" + customer.String() }
 
@@ -135,6 +138,9 @@ func (p pages) showCustomer(r *page.Request) error {
 		view.Orders = append(view.Orders, orderRow{o, in.City.Name, in.Moment(o.EarliestAt), in.Status(order.Status(o.Status))})
 	}
 	if view.Wallet, err = p.walletOf(r, customer); err != nil {
+		return err
+	}
+	if view.Regulars, err = p.regularsOf(r, customer); err != nil {
 		return err
 	}
 	r.Form.Default("level", string(file.Level))

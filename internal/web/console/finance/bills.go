@@ -64,9 +64,10 @@ func (p pages) showBills(r *page.Request) (err error) {
 type billView struct {
 	frame
 	Report reconcile.Report
+	Trades map[pay.TradeNumber]payment.Trade
 }
 
-var billPage = page.Define[billView](templates, "bill.html")
+var billPage = page.Define[billView](templates, "bill.html", "parts.html")
 
 func (p pages) showBill(r *page.Request) error {
 	channel := r.PathValue("channel")
@@ -78,7 +79,11 @@ func (p pages) showBill(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return billPage.Render(r, billView{p.frame(r), report})
+	trades, err := p.tradesOf(r, report.Differences)
+	if err != nil {
+		return err
+	}
+	return billPage.Render(r, billView{p.frame(r), report, trades})
 }
 
 func (p pages) check(r *page.Request) error {

@@ -1,4 +1,4 @@
-// Package finance is where finance clears refunds and reads the channels' bills, and
+// Package finance is where finance clears refunds, pays compensation and reads the channels' bills, and
 // where administrators let other systems collect money.
 package finance
 
@@ -17,6 +17,8 @@ const (
 	queuePath   = "/console/finance"
 	billsPath   = queuePath + "/bills"
 	clientsPath = queuePath + "/clients"
+
+	compensationPath = queuePath + "/compensation"
 )
 
 //go:embed templates/*.html
@@ -31,6 +33,8 @@ func Mount(site *page.Site, a *app.App) {
 	section.Get(queuePath, finance, p.showQueue)
 	section.Post(queuePath+"/refunds/{refund}/retry", finance, p.retry)
 	section.Post(queuePath+"/refunds/{refund}/confirm", finance, p.confirm)
+	section.Get(compensationPath, finance, p.showCompensation)
+	section.Post(compensationPath+"/{compensation}/pay", finance, p.payCompensation)
 	section.Get(billsPath, finance, p.showBills)
 	section.Post(billsPath, finance, p.check)
 	section.Get(billsPath+"/{channel}/{day}", finance, p.showBill)
@@ -50,11 +54,16 @@ type frame struct {
 
 func (p pages) frame(r *page.Request) frame {
 	f := frame{Words: orderview.Words{Wording: page.Wording{Language: r.Language, Zone: pay.Beijing, Now: p.DB.Now()}}, Form: r.Form}
+	under := func(path string) bool { return strings.HasPrefix(r.URL.Path, path) }
+	bills, clients, compensation := under(billsPath), under(clientsPath), under(compensationPath)
+	f.Tabs = []page.Tab{
+		{Label: f.Text("office.queue"), Href: queuePath, Current: !bills && !clients && !compensation},
+		{Label: f.Text("office.compensation"), Href: compensationPath, Current: compensation},
+	}
 	if len(r.Actor.Cities) > 0 { // bills and clients belong to no one city
 		return f
 	}
-	bills, clients := strings.HasPrefix(r.URL.Path, billsPath), strings.HasPrefix(r.URL.Path, clientsPath)
-	f.Tabs = []page.Tab{{Label: f.Text("office.queue"), Href: queuePath, Current: !bills && !clients}, {Label: f.Text("office.bills"), Href: billsPath, Current: bills}}
+	f.Tabs = append(f.Tabs, page.Tab{Label: f.Text("office.bills"), Href: billsPath, Current: bills})
 	if r.Actor.Is(actor.Admin) {
 		f.Tabs = append(f.Tabs, page.Tab{Label: f.Text("office.clients"), Href: clientsPath, Current: clients})
 	}

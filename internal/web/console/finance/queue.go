@@ -19,7 +19,7 @@ type queueView struct {
 	Refused string
 }
 
-var queuePage = page.Define[queueView](templates, "queue.html")
+var queuePage = page.Define[queueView](templates, "queue.html", "parts.html")
 
 func (p pages) showQueue(r *page.Request) error {
 	all := r.Query("all") != ""

@@ -3,6 +3,7 @@ package orders
 import (
 	"context"
 	"crypto/rand"
+	"html/template"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
@@ -12,6 +13,7 @@ import (
 	"shangmen/internal/payment"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
+	"shangmen/internal/web/slotview"
 )
 
 // action is something that staff do to an order, on a page of its own. Its messages
@@ -20,21 +22,41 @@ type action struct {
 	Name  string
 	roles []actor.Role
 	// applies only decides whether it is offered. The use case has the last word.
-	applies func(order.State) bool
+	applies func(subject) bool
 	// do reads the form, and calls the use case unless the form is refused.
 	do func(pages, *page.Request, subject) error
+	// fields draws a form that is more than an amount, a time and a reason.
+	fields func(pages, *page.Request, subject) (template.HTML, error)
+	// replans is set if it may give the job to someone else.
+	replans bool
 }
 
 var actions = []action{
-	{"start", booking.Stewards, can(order.Start), report((*booking.Service).Start)},
-	{"finish", booking.Stewards, can(order.Finish), report((*booking.Service).Finish)},
-	{"receive", actor.Staff, func(s order.State) bool { return s.OwingFen() > 0 }, pages.receive},
-	{"refund", booking.Refunders, func(s order.State) bool { return s.Status != order.Unpaid && s.DueFen() > 0 }, pages.refund},
-	{"cancel", actor.Staff, can(order.Close), pages.cancel},
+	{Name: "reschedule", roles: booking.Stewards, applies: can(order.Reschedule), do: pages.reschedule, fields: pages.rescheduleFields, replans: true},
+	{Name: "readdress", roles: booking.Stewards, applies: can(order.Readdress), do: pages.readdress, fields: pages.readdressFields, replans: true},
+	{Name: "start", roles: booking.Stewards, applies: can(order.Start), do: report((*booking.Service).Start)},
+	{Name: "finish", roles: booking.Stewards, applies: can(order.Finish), do: report((*booking.Service).Finish)},
+	{Name: "nobody-home", roles: booking.Stewards, applies: subject.keptWaiting, do: pages.nobodyHome, fields: pages.nobodyHomeFields},
+	{Name: "receive", roles: actor.Staff, applies: func(s subject) bool { return s.Order.OwingFen() > 0 }, do: pages.receive},
+	{Name: "draw", roles: booking.Stewards, applies: func(s subject) bool { return len(s.packs) > 0 }, do: pages.draw, fields: pages.drawFields},
+	{Name: "refund", roles: booking.Refunders, applies: func(s subject) bool { return s.Order.Status != order.Unpaid && s.Order.DueFen() > 0 }, do: pages.refund},
+	{Name: "follow-up", roles: booking.Stewards, applies: subject.followable, do: pages.followUp, fields: pages.followUpFields},
+	{Name: "compensate", roles: booking.Refunders, applies: subject.attended, do: pages.compensate, fields: pages.compensateFields},
+	{Name: "void", roles: booking.Refunders, applies: func(s subject) bool { return len(s.owedCompensation()) > 0 }, do: pages.void, fields: pages.voidFields},
+	{Name: "cancel", roles: actor.Staff, applies: can(order.Close), do: pages.cancel},
 }
 
-func can(what order.Action) func(order.State) bool {
-	return func(s order.State) bool { return s.Can(what) }
+func can(what order.Action) func(subject) bool {
+	return func(s subject) bool { return s.Order.Can(what) }
+}
+
+// fieldsView is the data of an action's own fields.
+type fieldsView struct {
+	subject
+	Form    *page.Form
+	Options []page.Option
+	// Part is the time picker, or the switch that goes beyond capacity.
+	Part template.HTML
 }
 
 type actionView struct {
@@ -43,7 +65,8 @@ type actionView struct {
 	Form     *page.Form
 	Channels []page.Option
 	// Key makes a form that is sent twice move money once.
-	Key string
+	Key    string
+	Fields template.HTML
 }
 
 var actionPage = page.Define[actionView](templates, "action.html", "parts.html")
@@ -54,19 +77,28 @@ func (p pages) showAction(a action) page.Handler {
 		if err != nil {
 			return err
 		}
-		if r.Form.Err() == nil && !a.applies(s.Order.State) {
+		if r.Form.Err() == nil && !a.applies(s) {
 			return r.Refused(s.Path, order.ErrWrongState.With("status", string(s.Order.Status)))
 		}
 		if a.Name == "receive" {
 			r.Form.Default("yuan", s.Order.OwingFen().String())
 			r.Form.Default("channel", string(payment.Cash))
 		}
-		return actionPage.Render(r, actionView{s, a.Name, r.Form, options(r, "channel", payment.Cash, payment.Transfer), rand.Text()})
+		view := actionView{subject: s, Name: a.Name, Form: r.Form, Channels: options(r, "channel", payment.Cash, payment.Transfer), Key: rand.Text()}
+		if a.fields != nil {
+			if view.Fields, err = a.fields(p, r, s); err != nil {
+				return err
+			}
+		}
+		return actionPage.Render(r, view)
 	}
 }
 
 func (p pages) act(a action) page.Handler {
 	return func(r *page.Request) error {
+		if slotview.Browsing(r) {
+			return p.showAction(a)(r)
+		}
 		s, err := p.load(r)
 		if err != nil {
 			return err
@@ -77,7 +109,11 @@ func (p pages) act(a action) page.Handler {
 		if err != nil {
 			return err
 		}
-		return r.Done(s.Path, orderview.Key("office."+a.Name, "done"))
+		done := orderview.Key("office."+a.Name, "done")
+		if a.replans {
+			return p.replanned(r, s, done)
+		}
+		return r.Done(s.Path, done)
 	}
 }
 

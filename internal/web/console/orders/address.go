@@ -37,10 +37,7 @@ func (p pages) showAddress(r *page.Request) error {
 
 func (p pages) addAddress(r *page.Request) error {
 	form := r.Form
-	entry := account.AddressEntry{
-		City: page.FormID[id.City](form, "city_id"), Name: form.Text("name"), Phone: form.Text("phone"),
-		Area: form.Text("area"), Detail: form.Text("detail"), Place: readPlace(form),
-	}
+	entry := readAddress(form, page.FormID[id.City](form, "city_id"))
 	if form.Err() != nil {
 		return p.showAddress(r)
 	}
@@ -52,6 +49,12 @@ func (p pages) addAddress(r *page.Request) error {
 		return err
 	}
 	return r.Redirect(bookingPath(form.Text("customer_phone"), added.ID))
+}
+
+func readAddress(form *page.Form, city id.City) account.AddressEntry {
+	return account.AddressEntry{
+		City: city, Name: form.Text("name"), Phone: form.Text("phone"), Area: form.Text("area"), Detail: form.Text("detail"), Place: readPlace(form),
+	}
 }
 
 var errNotAPlace = fault.Define(fault.Invalid, "not_a_place", "Give the longitude, a comma and the latitude, such as 120.155,30.274.")

@@ -1,8 +1,10 @@
 package orders
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
+	"html/template"
 	"net/url"
 	"slices"
 	"strconv"
@@ -16,9 +18,12 @@ import (
 	"shangmen/internal/coupon"
 	"shangmen/internal/infra/once"
 	"shangmen/internal/order"
+	"shangmen/internal/web/console/packs"
+	"shangmen/internal/web/console/staffform"
 	"shangmen/internal/web/couponview"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
+	"shangmen/internal/web/slotview"
 )
 
 // bookingView fills from the top as the call goes on: phone, customer, address, services.
@@ -31,6 +36,8 @@ type bookingView struct {
 	Address                  account.BookEntry
 	City                     catalog.City
 	Services, Terms, Coupons []page.Option
+	Packs, Repeats, Weekdays []page.Option
+	Providers, Picker        template.HTML
 	// Key makes a form that is sent twice place one order.
 	Key string
 }
@@ -92,27 +99,82 @@ func (p pages) showBooking(r *page.Request) error {
 	if err != nil {
 		return err
 	}
+	return p.renderBooking(r, view)
+}
+
+func (p pages) renderBooking(r *page.Request, view bookingView) error {
+	if len(view.Services) == 0 {
+		return bookingPage.Render(r, view)
+	}
 	r.Form.Default("terms", string(order.InAdvance))
+	r.Form.Default("repeat", string(noRepeat))
+	view.Repeats, view.Weekdays = repeatOptions(r), slotview.Weekdays(r.Language)
+	owned, err := p.Packs.Packs(r.Context(), r.Actor, view.Customer.ID)
+	for _, k := range owned {
+		if k.CityID == view.City.ID && k.VisitsLeft > 0 {
+			view.Packs = append(view.Packs, packs.Option(r.Language, k))
+		}
+	}
+	var providersErr, pickerErr error
+	view.Providers, providersErr = staffform.Provider(r, p.App, view.Customer.ID, view.City.ID)
+	view.Picker, pickerErr = p.freeTimes(r, view)
+	if err := cmp.Or(err, providersErr, pickerErr); err != nil {
+		return err
+	}
 	return bookingPage.Render(r, view)
+}
+
+// freeTimes follows the form as it is filled in, so it refuses nothing.
+func (p pages) freeTimes(r *page.Request, view bookingView) (template.HTML, error) {
+	picker := slotview.Picker{
+		Wording: page.Wording{Language: r.Language, Zone: view.City.Zone, Now: p.DB.Now()},
+		Follows: append([]string{"service_id", "quantity", "repeat"}, staffform.ProviderFields...),
+		Slots:   booking.Slots{AnyTime: view.City.Settings.BeyondCapacity},
+	}
+	service, serviceErr := id.Parse[id.Service](r.Form.Text("service_id"))
+	quantity, quantityErr := strconv.ParseInt(r.Form.Text("quantity"), 10, 64)
+	if cmp.Or(serviceErr, quantityErr) != nil {
+		picker.Blank = r.Language.Text("office.choose_first")
+		return staffform.Picker(r, picker, nil)
+	}
+	var found booking.Slots
+	wanted, err := staffform.ReadProvider(r, p.App, view.City.ID)
+	if err == nil {
+		found, err = p.Booking.Slots(r.Context(), r.Actor, booking.SlotQuery{
+			Customer: view.Customer.ID, Service: service, Address: view.Address.ID, Quantity: quantity, Provider: wanted, Regular: repeats(r.Form),
+		}, slotview.Day(r))
+	}
+	if err == nil {
+		picker.Slots = unmarked(found)
+	}
+	return staffform.Picker(r, picker, err)
 }
 
 func (p pages) book(r *page.Request) error {
 	view, err := p.loadBooking(r)
-	if err != nil {
+	switch {
+	case err != nil:
+		return err
+	case len(view.Services) == 0:
+		r.Form.Refuse(fault.ErrRequired.On("address_id"))
+	case !slotview.Browsing(r):
+		if err := p.place(r, view); !r.Form.Refuse(inYuan(err)) {
+			return err
+		}
+	}
+	return p.renderBooking(r, view)
+}
+
+func (p pages) place(r *page.Request, view bookingView) error {
+	request := view.read()
+	wanted, err := staffform.ReadProvider(r, p.App, view.City.ID)
+	if err := cmp.Or(r.Form.Err(), err); err != nil {
 		return err
 	}
-	if len(view.Services) == 0 {
-		r.Form.Refuse(fault.ErrRequired.On("address_id"))
-		return bookingPage.Render(r, view)
-	}
-	request := view.read()
-	if r.Form.Err() != nil {
-		return bookingPage.Render(r, view)
+	if request.Provider = wanted; repeats(r.Form) {
+		return p.begin(r, view, request)
 	}
 	placed, err := p.Booking.PlaceFor(r.Context(), r.Actor, request, once.Key(r.Form.Text("key")))
-	if r.Form.Refuse(inYuan(err)) {
-		return bookingPage.Render(r, view)
-	}
 	if err != nil {
 		return err
 	}
@@ -123,18 +185,16 @@ func (v bookingView) read() booking.StaffRequest {
 	form := v.Form
 	request := booking.StaffRequest{
 		Request: booking.Request{
-			Service: page.FormID[id.Service](form, "service_id"), Address: v.Address.ID, Quantity: form.Int("quantity"),
-			Start: form.Instant("start", page.LocalTime, v.City.Zone), Notes: form.Text("notes"),
+			Service: page.FormID[id.Service](form, "service_id"), Address: v.Address.ID, Quantity: form.Int("quantity"), Notes: form.Text("notes"),
 		},
-		Customer: v.Customer.ID, Terms: order.Terms(form.Text("terms")), PriceReason: form.Text("price_reason"),
+		Customer: v.Customer.ID, Terms: order.Terms(form.Text("terms")), BeyondCapacity: staffform.BeyondCapacity(form),
 	}
-	if form.Text("latest_start") != "" {
-		request.Latest = form.Instant("latest_start", page.LocalTime, v.City.Zone)
+	// The page hides the remaining fields from a series.
+	if request.Start, request.Latest = staffform.Window(form, v.City.Zone); repeats(form) {
+		return request
 	}
-	if form.Text("coupon_id") != "" {
-		request.Coupon = page.FormID[id.Coupon](form, "coupon_id")
-	}
-	if form.Text("yuan") != "" {
+	request.Coupon, request.Pack = optionalID[id.Coupon](form, "coupon_id"), optionalID[id.Pack](form, "pack_id")
+	if request.PriceReason = form.Text("price_reason"); form.Text("yuan") != "" {
 		request.Price = new(form.Yuan("yuan"))
 	}
 	return request

@@ -26,12 +26,12 @@ func TestFromAPhoneCallToAnEmptyRefundQueue(t *testing.T) {
 	}
 	b.Screenshot("office-address")
 	b.Follow("#address button")
-	for field, value := range map[string]string{"service_id": w.Service.String(), "quantity": "2", "start": "2027-03-05T10:00", "yuan": "90", "price_reason": "老客户"} {
+	for field, value := range map[string]string{"service_id": w.Service.String(), "quantity": "2", "date": "2027-03-05", "time": "10:00", "yuan": "90", "price_reason": "老客户"} {
 		b.Fill("#field-"+field, value)
 	}
 	b.Click(`[value="after_service"]`)
 	b.Screenshot("office-booking")
-	b.Confirm("#book button")
+	b.Confirm("#submit")
 	b.See("#amounts", "¥90")
 	b.See("#link", "付款链接")
 	placed := b.Path()

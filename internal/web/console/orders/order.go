@@ -4,13 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"html/template"
+	"time"
 
 	"shangmen/internal/account"
 	"shangmen/internal/base/actor"
+	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/booking"
 	"shangmen/internal/order"
+	"shangmen/internal/pack"
 	"shangmen/internal/payment"
+	"shangmen/internal/review"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 	"shangmen/internal/web/reviewform"
@@ -21,7 +25,14 @@ type subject struct {
 	reviewform.Words
 	Order order.Detail
 	Path  string
+
+	Compensations []review.Compensation
+	// packs are the customer's that could pay for it.
+	packs        []pack.Pack
+	lastProvider id.Provider
 }
+
+func (s subject) dayOf(at clock.Instant) string { return at.In(s.Zone).Format(time.DateOnly) }
 
 func (p pages) load(r *page.Request) (s subject, err error) {
 	wanted, err := page.PathID[id.Order](r, "order")
@@ -35,17 +46,23 @@ func (p pages) load(r *page.Request) (s subject, err error) {
 		return s, err
 	}
 	s.Path = orderPath(wanted)
+	var compensationsErr, packsErr, providerErr error
+	s.Compensations, compensationsErr = p.Booking.CompensationsOf(r.Context(), r.Actor, wanted)
+	s.packs, packsErr = p.Booking.PacksFor(r.Context(), r.Actor, wanted)
+	s.lastProvider, providerErr = s.Order.LastProvider(r.Context(), p.DB.Reader())
 	s.Words, err = reviewform.In(r, p.App, s.Order.CityID)
-	return s, err
+	return s, cmp.Or(compensationsErr, packsErr, providerErr, err)
 }
 
 type orderView struct {
 	subject
-	Actions []action
-	Money   booking.Money
-	Reviews booking.Reviews
-	Events  []event
-	Trail   template.HTML
+	ties
+	MayAnswer bool
+	Actions   []action
+	Money     booking.Money
+	Reviews   booking.Reviews
+	Events    []event
+	Trail     template.HTML
 	// Desk is the order's page there, if the reader could do something with it.
 	Desk    string
 	Photos  []orderview.Album
@@ -62,7 +79,7 @@ type event struct {
 	Provider string
 }
 
-var orderPage = page.Define[orderView](templates, "order.html", "parts.html")
+var orderPage = page.Define[orderView](templates, "order.html", "parts.html", "visit.html")
 
 func (p pages) showOrder(r *page.Request) error {
 	s, err := p.load(r)
@@ -70,20 +87,21 @@ func (p pages) showOrder(r *page.Request) error {
 		return err
 	}
 	view := orderView{
-		subject: s, Photos: s.Albums(page.Console, s.Order), Desk: orderview.DeskFor(r.Actor, s.Order.State),
+		subject: s, MayAnswer: r.Actor.Is(booking.Stewards...), Photos: s.Albums(page.Console, s.Order), Desk: orderview.DeskFor(r.Actor, s.Order.State),
 		SeesCustomers: r.Actor.Is(account.CustomerViewers...), SeesRefunds: r.Actor.RequireStaff(actor.Finance) == nil, SeesComplaints: r.Actor.Is(booking.Judges...),
 	}
 	for _, action := range actions {
-		if r.Actor.Is(action.roles...) && action.applies(s.Order.State) {
+		if r.Actor.Is(action.roles...) && action.applies(s) {
 			view.Actions = append(view.Actions, action)
 		}
 	}
-	var moneyErr, reviewsErr, eventsErr error
+	var moneyErr, reviewsErr, eventsErr, tiesErr error
+	view.ties, tiesErr = p.tiesOf(r, s)
 	view.Reviews, reviewsErr = p.Booking.Reviews(r.Context(), r.Actor, s.Order.ID)
 	view.Money, moneyErr = p.Booking.Money(r.Context(), r.Actor, s.Order.ID)
 	view.Events, view.Trail, eventsErr = p.history(r, s)
 	view.PayLink, err = p.payLink(r, s.Order.Order)
-	if err := cmp.Or(moneyErr, reviewsErr, eventsErr, err); err != nil {
+	if err := cmp.Or(moneyErr, reviewsErr, eventsErr, tiesErr, err); err != nil {
 		return err
 	}
 	return orderPage.Render(r, view)

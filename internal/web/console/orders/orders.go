@@ -3,14 +3,13 @@ package orders
 
 import (
 	"embed"
-	"strconv"
 
 	"shangmen/internal/app"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
-	"shangmen/internal/base/money"
 	"shangmen/internal/booking"
+	"shangmen/internal/web/console/staffform"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 )
@@ -37,6 +36,7 @@ func Mount(site *page.Site, a *app.App) {
 	section.Post(addressPath, stewards, p.addAddress)
 	section.Get(one, staff, p.showOrder)
 	section.Stream(one+"/events", staff, p.watch)
+	section.Post(one+"/extras/{extra}", stewards, p.answerExtra)
 	section.Get(orderview.PhotoRoute(page.Console), staff, orderview.ServePhoto(a))
 	for _, action := range actions {
 		section.Get(one+"/"+action.Name, page.Only(action.roles...), p.showAction(action))
@@ -46,18 +46,25 @@ func Mount(site *page.Site, a *app.App) {
 
 func orderPath(o id.Order) string { return listPath + "/" + o.String() }
 
-// inYuan moves a refusal of an amount in fen to the field "yuan", where it was typed.
+// inYuan also moves a refusal of a form's main amount to the field "yuan", where it was typed.
 func inYuan(err error) error {
+	err = staffform.InYuan(err)
 	if refusal, ok := fault.From(err); ok && (refusal.Field == "amount_fen" || refusal.Field == "fee_fen" || refusal.Field == "price_fen") {
-		if refusal.Code == fault.ErrOutOfRange.Code {
-			refusal = refusal.With("max", yuanOf(refusal.Params["max"]))
-		}
 		return refusal.On("yuan")
 	}
 	return err
 }
 
-func yuanOf(fen string) string {
-	amount, _ := strconv.ParseInt(fen, 10, 64) // a range check wrote it
-	return money.Fen(amount).String()
+func optionalID[ID ~int64](f *page.Form, name string) ID {
+	return page.Optional(f, name, func(name string) ID { return page.FormID[ID](f, name) })
+}
+
+// unmarked is for a search that takes nobody but one provider, whose every slot would be marked as theirs.
+func unmarked(slots booking.Slots) booking.Slots {
+	for _, some := range [][]booking.Slot{slots.Free, slots.Nearest} {
+		for i := range some {
+			some[i].SamePeople = false
+		}
+	}
+	return slots
 }
