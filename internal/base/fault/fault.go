@@ -32,7 +32,8 @@ type Code string
 type Error struct {
 	Kind Kind
 	Code Code
-	// Template is the English message, with {{.name}} for each of Params.
+	// Template is the English message, with {{.name}} for each of Params. One clause
+	// may stand between {{if .name}} and {{end}}, and is left out while that parameter is empty.
 	Template string
 	// Field names the input at fault, if there is one.
 	Field  string
@@ -75,14 +76,22 @@ func (e *Error) With(name, value string) *Error {
 
 // Message is the English sentence, without the field.
 func (e *Error) Message() string {
+	template := e.Template
+	if before, rest, optional := strings.Cut(template, "{{if ."); optional {
+		name, rest, _ := strings.Cut(rest, "}}")
+		clause, after, _ := strings.Cut(rest, "{{end}}")
+		if template = before + after; e.Params[name] != "" {
+			template = before + clause + after
+		}
+	}
 	if len(e.Params) == 0 {
-		return e.Template
+		return template
 	}
 	pairs := make([]string, 0, 2*len(e.Params))
 	for name, value := range e.Params {
 		pairs = append(pairs, "{{."+name+"}}", value)
 	}
-	return strings.NewReplacer(pairs...).Replace(e.Template)
+	return strings.NewReplacer(pairs...).Replace(template)
 }
 
 func (e *Error) Error() string {

@@ -18,6 +18,15 @@ func TestRefusalNamesItsFieldAndSurvivesWrapping(t *testing.T) {
 	}
 }
 
+func TestAClauseIsLeftOutWhileItsParameterIsEmpty(t *testing.T) {
+	full := &Error{Template: "Full.{{if .times}} Try {{.times}}.{{end}} Sorry."}
+	for refusal, want := range map[*Error]string{full: "Full. Sorry.", full.With("times", ""): "Full. Sorry.", full.With("times", "9"): "Full. Try 9. Sorry."} {
+		if got := refusal.Message(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestChecks(t *testing.T) {
 	for name, c := range map[string]struct{ got, want error }{
 		"counts characters": {CheckText("f", "保洁", 2), nil},
