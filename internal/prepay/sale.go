@@ -137,7 +137,7 @@ func (s *Service) Sell(ctx context.Context, who actor.Actor, sale Sale, key once
 // Refund returns the worth of a pack's unused visits, the way that it was paid. Staff give a reason.
 // A visit that a cancellation returns later can be used or refunded in its turn.
 func (s *Service) Refund(ctx context.Context, who actor.Actor, wanted id.Pack, reason string) (refunded pack.Pack, err error) {
-	if !who.Is(actor.Customer) {
+	if err = fault.CheckText("reason", reason, maxReasonChars); !who.Is(actor.Customer) {
 		err = cmp.Or(who.Require(Sellers...), fault.RequireText("reason", reason, maxReasonChars))
 	}
 	if err != nil {
