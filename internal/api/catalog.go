@@ -106,6 +106,8 @@ type CatalogItemDetails struct {
 	UnitMinutes clock.Minutes `json:"unit_minutes" doc:"How long one unit takes."`
 	MinQuantity int64         `json:"min_quantity"`
 	Price       money.Fen     `json:"price_fen" doc:"The reference price of one unit; each city sets its own."`
+	CrewSize    int64         `json:"crew_size" required:"false" doc:"How many people it takes at once: 1 unless given, and at most 20. The price is for them all."`
+	CallOut     bool          `json:"call_out" required:"false" doc:"The price is a fee for coming out, and the work is quoted on site."`
 	Description string        `json:"description" required:"false"`
 	Pictures    []id.Upload   `json:"picture_ids" required:"false" doc:"Files uploaded with the purpose picture. The first is the cover."`
 }
@@ -113,14 +115,14 @@ type CatalogItemDetails struct {
 func itemDetailsOf(i catalog.NewItem, pictures catalog.Pictures) CatalogItemDetails {
 	return CatalogItemDetails{
 		Category: i.Category, Name: i.Name, Unit: i.Unit, UnitMinutes: i.UnitMinutes,
-		MinQuantity: i.MinQuantity, Price: i.Price, Description: i.Description, Pictures: orEmpty(pictures),
+		MinQuantity: i.MinQuantity, Price: i.Price, CrewSize: i.CrewSize, CallOut: i.CallOut, Description: i.Description, Pictures: orEmpty(pictures),
 	}
 }
 
 func (d CatalogItemDetails) item() catalog.NewItem {
 	return catalog.NewItem{
 		Category: d.Category, Name: d.Name, Unit: d.Unit, UnitMinutes: d.UnitMinutes,
-		MinQuantity: d.MinQuantity, Price: d.Price, Description: d.Description,
+		MinQuantity: d.MinQuantity, Price: d.Price, CrewSize: d.CrewSize, CallOut: d.CallOut, Description: d.Description,
 	}
 }
 

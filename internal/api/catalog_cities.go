@@ -82,6 +82,8 @@ type CatalogService struct {
 	Item       id.Item             `json:"item_id"`
 	Name       string              `json:"name"`
 	Price      money.Fen           `json:"price_fen"`
+	CrewSize   int64               `json:"crew_size" doc:"The item's, like call_out."`
+	CallOut    bool                `json:"call_out"`
 	Featured   bool                `json:"featured"`
 	Surcharges []catalog.Surcharge `json:"surcharges"`
 	Status     catalog.Status      `json:"status" enum:"draft,enabled,disabled"`
@@ -89,7 +91,7 @@ type CatalogService struct {
 
 func showOffering(o catalog.Offering) CatalogService {
 	return CatalogService{
-		ID: o.ID, City: o.CityID, Item: o.ItemID, Name: o.Item.Name,
+		ID: o.ID, City: o.CityID, Item: o.ItemID, Name: o.Item.Name, CrewSize: o.Item.CrewSize, CallOut: o.Item.CallOut,
 		Price: o.PriceFen, Featured: o.Featured, Surcharges: orEmpty(o.Surcharges), Status: o.Status,
 	}
 }

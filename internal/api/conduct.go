@@ -30,12 +30,12 @@ type Conduct struct {
 type Demerits struct {
 	Complaints float64 `json:"complaint"`
 	Lates      float64 `json:"late"`
-	Misses     float64 `json:"missed_offer"`
+	Misses     float64 `json:"missed_offer" doc:"Give-backs count here too."`
 }
 
 // Penalty is one offence.
 type Penalty struct {
-	Kind  provider.Offence `json:"kind" enum:"complaint,late,missed_offer"`
+	Kind  provider.Offence `json:"kind" enum:"complaint,late,missed_offer,give_back"`
 	Order id.Order         `json:"order_id"`
 	At    time.Time        `json:"at"`
 }

@@ -117,17 +117,20 @@ func (a *API) addCallerAddress(ctx context.Context, who actor.Actor, in *struct{
 
 // NewCallerOrder is a booking that staff make.
 type NewCallerOrder struct {
-	Customer    id.Account  `json:"customer_id"`
-	Service     id.Service  `json:"service_id"`
-	Address     id.Address  `json:"address_id"`
-	Start       time.Time   `json:"start" doc:"When the job starts, or the earliest that it may."`
-	Latest      *time.Time  `json:"latest_start,omitempty" doc:"Lets the job start at any time up to this."`
-	Quantity    int64       `json:"quantity" doc:"In the service's unit."`
-	Notes       string      `json:"notes,omitempty" doc:"For whoever does the job."`
-	Terms       order.Terms `json:"terms,omitempty" enum:"in_advance,after_service" doc:"in_advance unless given."`
-	Price       *money.Fen  `json:"price_fen,omitempty" doc:"A negotiated total, in place of the listed one."`
-	Coupon      id.Coupon   `json:"coupon_id,omitempty" doc:"One of the customer's, which comes off any negotiated total."`
-	PriceReason string      `json:"price_reason,omitempty" doc:"Required with price_fen."`
+	Customer       id.Account  `json:"customer_id"`
+	Service        id.Service  `json:"service_id"`
+	Address        id.Address  `json:"address_id"`
+	Start          time.Time   `json:"start" doc:"When the job starts, or the earliest that it may."`
+	Latest         *time.Time  `json:"latest_start,omitempty" doc:"Lets the job start at any time up to this."`
+	Quantity       int64       `json:"quantity" doc:"In the service's unit."`
+	Notes          string      `json:"notes,omitempty" doc:"For whoever does the job."`
+	Terms          order.Terms `json:"terms,omitempty" enum:"in_advance,after_service" doc:"in_advance unless given."`
+	Price          *money.Fen  `json:"price_fen,omitempty" doc:"A negotiated total, in place of the listed one."`
+	Coupon         id.Coupon   `json:"coupon_id,omitempty" doc:"One of the customer's, which comes off any negotiated total."`
+	PriceReason    string      `json:"price_reason,omitempty" doc:"Required with price_fen."`
+	Pack           id.Pack     `json:"pack_id,omitempty" doc:"Pays with a visit from one of the customer's packs, in place of any coupon or negotiated total."`
+	Provider       id.Provider `json:"provider_id,omitempty" doc:"Anyone in the city whom the customer has not blocked. The booking is refused unless they are free."`
+	BeyondCapacity bool        `json:"beyond_capacity,omitempty" doc:"Book it even if nobody is free."`
 }
 
 func (a *API) placeCallerOrder(ctx context.Context, who actor.Actor, in *struct {
@@ -136,11 +139,11 @@ func (a *API) placeCallerOrder(ctx context.Context, who actor.Actor, in *struct 
 }) (Order, error) {
 	b := in.Body
 	request := booking.StaffRequest{
-		Request:  booking.Request{Service: b.Service, Address: b.Address, Start: clock.At(b.Start), Quantity: b.Quantity, Notes: b.Notes, Coupon: b.Coupon},
-		Customer: b.Customer, Terms: b.Terms, Price: b.Price, PriceReason: b.PriceReason,
-	}
-	if b.Latest != nil {
-		request.Latest = clock.At(*b.Latest)
+		Request: booking.Request{
+			Service: b.Service, Address: b.Address, Start: clock.At(b.Start), Latest: instantOf(b.Latest), Quantity: b.Quantity, Notes: b.Notes,
+			Coupon: b.Coupon, Pack: b.Pack, Provider: b.Provider,
+		},
+		Customer: b.Customer, Terms: b.Terms, Price: b.Price, PriceReason: b.PriceReason, BeyondCapacity: b.BeyondCapacity,
 	}
 	return a.showing(ctx, who)(a.app.Booking.PlaceFor(ctx, who, request, in.Key))
 }

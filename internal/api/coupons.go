@@ -79,8 +79,10 @@ func (a *API) grantCoupon(ctx context.Context, who actor.Actor, in *struct {
 
 // Checkout is what a booking would come to.
 type Checkout struct {
-	Total   money.Fen      `json:"total_fen" doc:"Before any coupon."`
-	Coupons []CouponChoice `json:"coupons" doc:"The usable ones come first, best first."`
+	Total     money.Fen      `json:"total_fen" doc:"Before any coupon."`
+	Coupons   []CouponChoice `json:"coupons" doc:"The usable ones come first, best first."`
+	Packs     []Pack         `json:"packs" doc:"Yours that could pay for it instead, oldest first."`
+	Surcharge money.Fen      `json:"surcharge_fen" doc:"The part of the total that a pack leaves to pay."`
 }
 
 // CouponChoice is what a coupon would do for a booking.
@@ -102,7 +104,8 @@ func (a *API) getCheckout(ctx context.Context, who actor.Actor, in *struct {
 		return Checkout{}, fault.ErrRequired.On("start")
 	}
 	checkout, err := a.app.Booking.Checkout(ctx, who, in.Service.id, in.Quantity, clock.At(in.Start))
-	return Checkout{checkout.Total, each(checkout.Choices, func(c coupon.Choice) CouponChoice {
+	packs, err := a.showingPacks(ctx, who)(checkout.Packs, err)
+	return Checkout{Total: checkout.Total, Packs: packs.Items, Surcharge: checkout.Surcharge, Coupons: each(checkout.Choices, func(c coupon.Choice) CouponChoice {
 		shown := CouponChoice{Coupon: a.coupon(c.Held), Usable: c.Refusal == nil, Discount: c.Discount, Payable: checkout.Total - c.Discount}
 		if c.Refusal != nil {
 			shown.Code, shown.Why = c.Refusal.Code, languageOf(callOf(ctx).request).Refusal(c.Refusal)

@@ -19,6 +19,7 @@ func (a *API) deskRoutes(in area) {
 	handle(in.route("getDesk", "GET /cities/{id}/desk", staff, "List the orders that need a dispatcher"), a.getDesk)
 	handle(in.route("getDayBoard", "GET /cities/{id}/day", staff, "Show each provider's jobs on one day"), a.getDayBoard)
 	handle(in.route("listCandidates", "GET /orders/{id}/candidates", dispatchers, "List who could take an order, or why someone could not"), a.listCandidates)
+	handle(in.route("suggestCrew", "GET /orders/{id}/crew-suggestion", dispatchers, "Suggest workers for an order that takes several people"), a.suggestCrew)
 	handle(in.route("listCustomerComplaints", "GET /orders/{id}/customer-complaints", only(account.CustomerViewers...),
 		"List the complaints of an order's customer"), a.listCustomerComplaints)
 	handle(in.route("offerOrder", "POST /orders/{id}/offer", dispatchers, "Offer a waiting order to a provider"), moving[Assignment](a, dispatch.DoOffer))
@@ -72,7 +73,7 @@ func (a *API) getBoard(ctx context.Context, who actor.Actor, in *CityPath) (Boar
 	if err != nil {
 		return Board{}, err
 	}
-	v := viewer{who, view.City.Zone}
+	v := viewer{Actor: who, zone: view.City.Zone}
 	return Board{
 		City: showCity(view.City), Now: v.time(view.Now),
 		Groups: each(view.Groups, func(g order.Group) BoardGroup {

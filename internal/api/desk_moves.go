@@ -15,13 +15,14 @@ import (
 
 // Assignment is a dispatcher's choice. The cap does not apply to it.
 type Assignment struct {
-	Provider id.Provider `json:"provider_id"`
+	Provider id.Provider `json:"provider_id,omitzero" doc:"Required without crew."`
+	Crew     []CrewShare `json:"crew,omitempty" doc:"In place of provider_id, the firm's workers for an order that takes several people, the lead first. All get the job or none. Not for an offer."`
 	Override bool        `json:"override,omitzero" doc:"Set aside the provider's area, hours, daily limit, switch and earlier refusal."`
 	Reason   string      `json:"reason"`
 }
 
 func (b Assignment) move() dispatch.Move {
-	return dispatch.Move{Provider: b.Provider, Override: b.Override, Reason: b.Reason}
+	return dispatch.Move{Provider: b.Provider, Crew: sharesOf(b.Crew), Override: b.Override, Reason: b.Reason}
 }
 
 // Reassignment moves a job that has not started. If it is refused, the job stays where it was.
@@ -71,13 +72,16 @@ func moving[Body interface{ move() dispatch.Move }](a *API, action dispatch.Acti
 	return func(ctx context.Context, who actor.Actor, in *moveInput[Body]) (Order, error) {
 		m := in.Body.move()
 		m.Action, m.Order = action, in.Order.id
+		if action == dispatch.DoOffer && m.Crew != nil {
+			return Order{}, errInvalid.On("crew")
+		}
 		return a.showing(ctx, who)(a.app.Dispatch.Act(ctx, who, m))
 	}
 }
 
 // DeskMoves is one action on many orders, for one reason.
 type DeskMoves struct {
-	Action   dispatch.Action `json:"action,omitzero" enum:"offer,assign,reassign,withdraw,hold,release" doc:"offer, unless given."`
+	Action   dispatch.Action `json:"action,omitzero" enum:"offer,assign,reassign,withdraw,hold,release" doc:"Unless given, offer; or for a move with a crew, assign."`
 	Reason   string          `json:"reason"`
 	Override bool            `json:"override,omitzero"`
 	Until    time.Time       `json:"until,omitzero" doc:"For hold."`
@@ -88,6 +92,7 @@ type DeskMoves struct {
 type DeskMove struct {
 	Order    id.Order    `json:"order_id"`
 	Provider id.Provider `json:"provider_id,omitzero" doc:"For offer, assign and reassign."`
+	Crew     []CrewShare `json:"crew,omitempty" doc:"In place of provider_id, for assign and reassign: the workers of a crew, the lead first."`
 	From     id.Provider `json:"from_provider_id,omitzero" doc:"For reassign and withdraw."`
 }
 
@@ -116,7 +121,10 @@ func (a *API) moveOrders(ctx context.Context, who actor.Actor, in *struct{ Body 
 		return DeskResults{}, err
 	}
 	results, err := a.app.Dispatch.ActOnMany(ctx, who, each(b.Moves, func(m DeskMove) dispatch.Move {
-		return dispatch.Move{Action: b.Action, Order: m.Order, Provider: m.Provider, From: m.From, Override: b.Override, Until: clock.At(b.Until), Reason: b.Reason}
+		return dispatch.Move{
+			Action: b.Action, Order: m.Order, Provider: m.Provider, Crew: sharesOf(m.Crew), From: m.From,
+			Override: b.Override, Until: clock.At(b.Until), Reason: b.Reason,
+		}
 	}))
 	var reply DeskResults
 	for _, result := range results {

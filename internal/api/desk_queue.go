@@ -37,7 +37,7 @@ type DeskOrder struct {
 	Alarm        order.Alarm         `json:"alarm,omitzero"`
 	Urgent       bool                `json:"urgent" doc:"A waiting order's time is running short."`
 	Mode         catalog.Mode        `json:"mode,omitzero"`
-	Desk         dispatch.DeskReason `json:"desk,omitzero" doc:"Why it is on the desk: manual, review, exhausted, urgent, withdrawn or held."`
+	Desk         dispatch.DeskReason `json:"desk,omitzero" doc:"Why it is on the desk: manual, review, exhausted, urgent, withdrawn, held, uncovered or needs_crew."`
 	InHall       bool                `json:"in_hall"`
 	Provider     id.Provider         `json:"provider_id,omitzero" doc:"Who has the job, or else the open offer."`
 	ProviderName string              `json:"provider_name,omitzero"`
@@ -126,5 +126,5 @@ func (a *API) listCustomerComplaints(ctx context.Context, who actor.Actor, in *s
 	PageQuery
 }) (List[Complaint], error) {
 	page, err := a.app.Booking.CustomerComplaints(ctx, who, in.Order.id, in.request())
-	return reviewPage(page, err, a.showingComplaint(ctx, who))
+	return pageShown(page, err, a.showingComplaint(ctx, who))
 }

@@ -32,8 +32,8 @@ var channelViewer = viewer{zone: pay.Beijing}
 type QueuedRefund struct {
 	ID          id.Refund            `json:"id"`
 	Trade       id.Trade             `json:"trade_id"`
-	Client      payment.Client       `json:"client" doc:"orders, or client:ID for another system."`
-	Reference   string               `json:"reference" doc:"The order's number, or the other system's reference."`
+	Client      payment.Client       `json:"client" doc:"orders, packs, or client:ID for another system."`
+	Reference   string               `json:"reference" doc:"The order's number, the pack's id, or the other system's reference."`
 	Channel     payment.ChannelName  `json:"channel"`
 	Amount      money.Fen            `json:"amount_fen"`
 	Status      payment.RefundStatus `json:"status" enum:"pending,processing,confirmed"`

@@ -62,6 +62,7 @@ type HallOrder struct {
 	Earliest    time.Time      `json:"earliest_start"`
 	Latest      time.Time      `json:"latest_start"`
 	Minutes     clock.Minutes  `json:"minutes"`
+	CrewSize    int            `json:"crew_size" doc:"How many people it takes at once."`
 	Pay         money.Fen      `json:"pay_fen" doc:"What you would earn, bonus included."`
 	Bonus       money.Fen      `json:"bonus_fen"`
 }
@@ -91,7 +92,7 @@ func (a *API) listHall(ctx context.Context, who actor.Actor, in *HallQuery) (Hal
 func (v viewer) hallOrder(i dispatch.HallItem) HallOrder {
 	return HallOrder{
 		Order: i.Order, Service: i.Service, ServiceName: i.ServiceName, Timing: i.Timing, Area: i.Area, Distance: i.Distance,
-		Start: v.time(i.Start), Earliest: v.time(i.Earliest), Latest: v.time(i.Latest), Minutes: i.Minutes, Pay: i.Pay, Bonus: i.Bonus,
+		Start: v.time(i.Start), Earliest: v.time(i.Earliest), Latest: v.time(i.Latest), Minutes: i.Minutes, CrewSize: max(1, i.Crew), Pay: i.Pay, Bonus: i.Bonus,
 	}
 }
 

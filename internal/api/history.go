@@ -17,8 +17,7 @@ import (
 )
 
 func (a *API) historyRoutes(in area) {
-	customersAndStaff := only(append([]actor.Role{actor.Customer}, actor.Staff...)...)
-	handle(in.route("listEvents", "GET /orders/{id}/events", customersAndStaff, "List what has happened to an order"), a.listEvents)
+	handle(in.route("listEvents", "GET /orders/{id}/events", customerOr(actor.Staff...), "List what has happened to an order"), a.listEvents)
 	handle(in.route("listDecisions", "GET /orders/{id}/decisions", only(actor.Staff...), "Explain an order's dispatch"), a.listDecisions)
 	handle(in.route("getTrail", "GET /orders/{id}/trail", only(actor.Staff...), "Tell all that dispatch did about an order"), a.getTrail)
 }
@@ -35,6 +34,7 @@ type Event struct {
 	Note       string       `json:"note,omitzero" doc:"A customer sees only their own."`
 	Status     order.Status `json:"status"`
 	Paid       money.Fen    `json:"paid_fen"`
+	Drawn      money.Fen    `json:"drawn_fen,omitzero" doc:"The worth of a pack's visit."`
 	RefundOwed money.Fen    `json:"refund_owed_fen"`
 	Refunded   money.Fen    `json:"refunded_fen"`
 	Provider   id.Provider  `json:"provider_id,omitzero"`
@@ -56,7 +56,7 @@ func (v viewer) event(h order.Happening) Event {
 	e, after := h.Event, h.Event.Snapshot
 	event := Event{
 		Version: e.Version, Action: e.Action, At: v.time(e.HappenedAt), ActorRole: e.ActorRole, Cause: e.Cause,
-		Status: after.Status, Paid: after.PaidFen, RefundOwed: after.RefundOwedFen, Refunded: after.RefundedFen, Provider: after.Job.Provider,
+		Status: after.Status, Paid: after.PaidFen, Drawn: after.DrawnFen, RefundOwed: after.RefundOwedFen, Refunded: after.RefundedFen, Provider: after.Job.Provider,
 	}
 	if v.Is(actor.Staff...) || e.AccountID == v.Account {
 		event.Actor, event.ActorName, event.Note = e.AccountID, h.ActorName, e.Note
@@ -81,6 +81,8 @@ type Decision struct {
 	Mode           catalog.Mode     `json:"mode"`
 	Strategy       rank.Strategy    `json:"strategy,omitzero"`
 	Planned        int              `json:"planned,omitzero" doc:"How many orders were planned together, if the choice is a plan's."`
+	Wanted         bool             `json:"wanted,omitzero" doc:"The customer asked for the one who was chosen."`
+	Held           bool             `json:"held,omitzero" doc:"Their time had been held for the order."`
 	Searches       []Search         `json:"searches"`
 	Shortlist      []Candidate      `json:"shortlist" doc:"The choice, and then the best of the others."`
 	Dropped        []Refusal        `json:"dropped" doc:"The nearest five of those whom the last search left out."`
@@ -139,6 +141,7 @@ func (v viewer) decision(d dispatch.Decision, names map[id.Provider]string) Deci
 		ID: d.ID, At: v.time(d.DecidedAt), Attempts: d.Attempts, LastAt: v.time(d.LastAt),
 		Via: d.Via, Provider: d.ProviderID, Mode: d.Trail.Mode, Strategy: d.Trail.Strategy, WeightsVersion: d.Trail.WeightsVersion,
 		Outcome: d.Outcome, Offer: d.Trail.Offer, Actor: d.AccountID, Reason: d.Note, Overridden: d.Trail.Overridden, Planned: d.Trail.Planned,
+		Wanted: d.Trail.Wanted, Held: d.Trail.Held,
 		Searches: each(d.Trail.Searches, func(s dispatch.Search) Search {
 			return Search{Radius: s.Radius, Considered: s.Considered, Dropped: s.Dropped}
 		}),

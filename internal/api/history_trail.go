@@ -43,6 +43,7 @@ type TrailStep struct {
 	Offer  id.Offer            `json:"offer_id,omitzero"`
 	Desk   dispatch.DeskReason `json:"desk,omitzero" doc:"Why it is on the desk."`
 	From   id.Provider         `json:"from_provider_id,omitzero" doc:"Who had the job that was taken back."`
+	Cause  order.Cause         `json:"cause,omitzero" doc:"Why they lost it: given_back, on_leave, frozen, blocked or moved. Absent if that was the desk's doing."`
 	Until  time.Time           `json:"until,omitzero" doc:"How long it is held open."`
 }
 
@@ -98,7 +99,7 @@ func (v viewer) trailStep(s dispatch.Step) TrailStep {
 	d, route := s.Detail, s.Detail.Route
 	return TrailStep{
 		ID: s.ID, At: v.time(s.HappenedAt), Kind: s.Kind, Actor: s.AccountID, Reason: s.Note,
-		Bonus: d.Bonus, Offer: d.Offer, Desk: d.Desk, From: d.From, Until: v.time(d.Until),
+		Bonus: d.Bonus, Offer: d.Offer, Desk: d.Desk, From: d.From, Cause: d.Cause, Until: v.time(d.Until),
 		Route: TrailRoute{
 			Rule: route.Rule, RuleName: route.RuleName, Mode: route.Mode, Handover: route.Handover,
 			Review: route.Review, Timing: route.Timing, PoolAt: v.time(route.PoolAt),

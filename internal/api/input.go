@@ -8,11 +8,13 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/validation"
 
+	"shangmen/internal/base/clock"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 )
@@ -26,6 +28,7 @@ var (
 	errUnknownField  = fault.Define(fault.Invalid, "unknown_field", "There is no field of this name.")
 	errWrongType     = fault.Define(fault.Invalid, "wrong_type", "Give a value of the JSON type {{.type}}.")
 	errMalformedTime = fault.Define(fault.Invalid, "malformed_time", "Give a time with its offset, such as 2027-03-05T09:30:00+08:00.")
+	errNotTimeOfDay  = fault.Define(fault.Invalid, "malformed_time_of_day", "Give a time of day, such as 09:30.")
 	errInvalid       = fault.Define(fault.Invalid, "invalid_value", "This is not a value that the specification allows.")
 )
 
@@ -93,7 +96,7 @@ func refusalOf(complaint *huma.ErrorDetail) *fault.Error {
 		return errUnknownField.On(field)
 	case field == "":
 		return errMalformedJSON
-	case message == validation.MsgExpectedRFC3339DateTime:
+	case message == validation.MsgExpectedRFC3339DateTime, strings.HasSuffix(message, errMalformedTime.Error()):
 		return errMalformedTime.On(field)
 	case message == fmt.Sprintf(validation.MsgExpectedBePattern, anID), strings.HasSuffix(message, id.ErrMalformed.Error()):
 		return id.ErrMalformed.On(field)
@@ -120,5 +123,41 @@ type param[ID ~int64] struct{ id ID }
 
 func (p *param[ID]) UnmarshalText(text []byte) (err error) {
 	p.id, err = id.Parse[ID](string(text))
+	return err
+}
+
+// moment is a time in a path, whose refusal huma would otherwise leave without a code.
+type moment struct{ at clock.Instant }
+
+func (m *moment) UnmarshalText(text []byte) error {
+	parsed, err := time.Parse(time.RFC3339, string(text))
+	if err != nil {
+		return errMalformedTime
+	}
+	m.at = clock.At(parsed)
+	return nil
+}
+
+// instantOf is 0 for a time that was left out.
+func instantOf(t *time.Time) clock.Instant {
+	if t == nil {
+		return 0
+	}
+	return clock.At(*t)
+}
+
+// orZero reads a body that may be left out.
+func orZero[Body any](body *Body) (given Body) {
+	if body != nil {
+		given = *body
+	}
+	return given
+}
+
+// renamed has a refusal name a field as the request did, where the use case knows it by another name.
+func renamed(err error, known, sent string) error {
+	if refusal, ok := fault.From(err); ok && refusal.Field == known {
+		return refusal.On(sent)
+	}
 	return err
 }

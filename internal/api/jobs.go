@@ -25,7 +25,7 @@ func (a *API) jobRoutes(in area) {
 	handle(in.route("listJobs", "GET /jobs", providers, "List the orders whose jobs are yours"), a.listJobs)
 	handle(in.route("listAgenda", "GET /jobs/agenda", providers, "List your jobs on some days, soonest first"), a.listAgenda)
 	handle(in.route("listMembers", "GET /me/members", agencies, "List your agency's people"), a.listMembers)
-	handle(in.route("setCrew", "PUT /orders/{id}/crew", agencies, "Name or change the person on a job"), a.setCrew)
+	handle(in.route("setCrew", "PUT /orders/{id}/crew", agencies, "Name or change the people on a job"), a.setCrew)
 	handle(in.route("listClashes", "GET /orders/{id}/clashes", agencies, "List your people's other jobs that clash with this one"), a.listClashes)
 	reporters := only(slices.Concat(actor.Providers, booking.Stewards)...)
 	handle(in.route("startJob", "POST /orders/{id}/start", reporters, "Start an order's job"), a.startJob)
@@ -94,7 +94,22 @@ func (a *API) listMembers(ctx context.Context, who actor.Actor, _ *struct{}) (Li
 
 // NewCrew names who goes on a job.
 type NewCrew struct {
-	Member id.Member `json:"member_id"`
+	Member  *id.Member  `json:"member_id,omitempty" doc:"For a job that takes one person. Give either this or member_ids."`
+	Members []id.Member `json:"member_ids,omitempty" doc:"As many different people as the order's crew_size."`
+}
+
+// named also says which field named them.
+func (b NewCrew) named() (members []id.Member, field string, err error) {
+	switch {
+	case b.Member != nil && b.Members != nil:
+		return nil, "", errInvalid.On("member_ids")
+	case b.Member != nil:
+		return []id.Member{*b.Member}, "member_id", nil
+	case b.Members != nil:
+		return b.Members, "member_ids", nil
+	default:
+		return nil, "", fault.ErrRequired.On("member_id")
+	}
 }
 
 // CrewClash is another job of one of an agency's people that leaves no time for this one.
@@ -105,10 +120,10 @@ type CrewClash struct {
 	End    time.Time `json:"end"`
 }
 
-// StaffedOrder is an order whose person has just been named.
+// StaffedOrder is an order whose people have just been named.
 type StaffedOrder struct {
 	Order
-	Clashes []CrewClash `json:"clashes" doc:"A warning only: the person is named all the same."`
+	Clashes []CrewClash `json:"clashes" doc:"A warning only: the people are named all the same."`
 }
 
 func (a *API) setCrew(ctx context.Context, who actor.Actor, in *struct {
@@ -120,8 +135,13 @@ func (a *API) setCrew(ctx context.Context, who actor.Actor, in *struct {
 	if err != nil {
 		return StaffedOrder{}, err
 	}
-	staffed, err := a.showing(ctx, who)(a.app.Booking.Staff(ctx, who, in.Order.id, in.Body.Member))
-	return StaffedOrder{staffed, slices.DeleteFunc(all.Items, func(c CrewClash) bool { return c.Member != in.Body.Member })}, err
+	members, field, err := in.Body.named()
+	if err != nil {
+		return StaffedOrder{}, err
+	}
+	state, err := a.app.Booking.Staff(ctx, who, in.Order.id, members...)
+	staffed, err := a.showing(ctx, who)(state, renamed(err, "member_id", field))
+	return StaffedOrder{staffed, slices.DeleteFunc(all.Items, func(c CrewClash) bool { return !slices.Contains(members, c.Member) })}, err
 }
 
 func (a *API) listClashes(ctx context.Context, who actor.Actor, in *OrderPath) (List[CrewClash], error) {
@@ -176,12 +196,7 @@ func (a *API) finishJob(ctx context.Context, who actor.Actor, in *reportInput) (
 }
 
 // reasonAsNote has a refusal of staff's reason name the field that carried it.
-func reasonAsNote(err error) error {
-	if refusal, ok := fault.From(err); ok && refusal.Field == "reason" {
-		return refusal.On("note")
-	}
-	return err
-}
+func reasonAsNote(err error) error { return renamed(err, "reason", "note") }
 
 // HandReceipt is money that was paid by hand.
 type HandReceipt struct {

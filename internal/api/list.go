@@ -24,6 +24,19 @@ func pageOf[Row, Item any](page paging.Page[Row], show func(Row) Item) List[Item
 	return List[Item]{Items: each(page.Items, show), Next: page.Next}
 }
 
+// pageShown is pageOf for rows that may each be of another city, with its own zone.
+func pageShown[Row, Item any](page paging.Page[Row], err error, show func(Row, error) (Item, error)) (List[Item], error) {
+	list := List[Item]{Items: make([]Item, len(page.Items)), Next: page.Next}
+	for i := 0; err == nil && i < len(page.Items); i++ {
+		list.Items[i], err = show(page.Items[i], nil)
+	}
+	return list, err
+}
+
+func listShown[Row, Item any](rows []Row, err error, show func(Row, error) (Item, error)) (List[Item], error) {
+	return pageShown(paging.Page[Row]{Items: rows}, err, show)
+}
+
 // each never returns nil, which JSON would write as null.
 func each[Row, Item any](rows []Row, show func(Row) Item) []Item {
 	items := make([]Item, len(rows))

@@ -10,23 +10,31 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/booking"
+	"shangmen/internal/dispatch"
 	"shangmen/internal/order"
 	"shangmen/internal/payment"
 )
 
 // Order is an order in a list, or after a change.
 type Order struct {
-	ID          id.Order      `json:"id"`
-	Status      order.Status  `json:"status" enum:"unpaid,dispatching,assigned,in_service,completed,cancelled,closed"`
-	City        id.City       `json:"city_id"`
-	Service     id.Service    `json:"service_id"`
-	ServiceName string        `json:"service_name"`
-	Area        string        `json:"area"`
-	Start       time.Time     `json:"start" doc:"The job's planned start, or before there is a job the earliest."`
-	Earliest    time.Time     `json:"earliest_start"`
-	Latest      time.Time     `json:"latest_start"`
-	Minutes     clock.Minutes `json:"minutes"`
-	Terms       order.Terms   `json:"terms" enum:"in_advance,after_service"`
+	ID          id.Order       `json:"id"`
+	Status      order.Status   `json:"status" enum:"unpaid,dispatching,assigned,in_service,completed,cancelled,closed"`
+	City        id.City        `json:"city_id"`
+	Service     id.Service     `json:"service_id"`
+	ServiceName string         `json:"service_name"`
+	Area        string         `json:"area"`
+	Start       time.Time      `json:"start" doc:"The job's planned start, or before there is a job the earliest."`
+	Earliest    time.Time      `json:"earliest_start"`
+	Latest      time.Time      `json:"latest_start"`
+	Minutes     clock.Minutes  `json:"minutes"`
+	Terms       order.Terms    `json:"terms" enum:"in_advance,after_service"`
+	CrewSize    int64          `json:"crew_size" doc:"How many people it takes at once."`
+	CallOut     bool           `json:"call_out" doc:"Its price is a fee for coming out, and the work is quoted on site."`
+	CutOff      time.Time      `json:"cut_off_at,omitzero" doc:"Until then its customer may reschedule, and its provider give the job back. Absent while it is unpaid, and once its job has started."`
+	Series      id.Series      `json:"series_id,omitzero" doc:"The series of which it is a visit."`
+	FollowUp    order.FollowUp `json:"follow_up,omitzero" enum:"redo,return_visit" doc:"Present on a free order that follows another."`
+	Follows     id.Order       `json:"follows_order_id,omitzero" doc:"That other order."`
+	Wanted      id.Provider    `json:"wanted_provider_id,omitzero" doc:"Who was asked for. Absent for a provider."`
 	*Bill
 	Hidden    bool        `json:"hidden,omitzero" doc:"For its customer."`
 	Job       Job         `json:"job,omitzero"`
@@ -44,6 +52,8 @@ type Bill struct {
 	Waived     money.Fen  `json:"waived_fen" required:"false" doc:"What the customer has been let off. On an order that was called off, all but the fee."`
 	Owing      money.Fen  `json:"owing_fen" required:"false" doc:"Still to be paid."`
 	Paid       money.Fen  `json:"paid_fen" required:"false"`
+	Pack       id.Pack    `json:"pack_id,omitzero" doc:"The pack that it drew on."`
+	Drawn      money.Fen  `json:"drawn_fen" required:"false" doc:"The worth of the pack's visit, which counts as payment beside paid_fen. 0 once the visit has gone back."`
 	RefundOwed money.Fen  `json:"refund_owed_fen" required:"false" doc:"On its way back."`
 	Refunded   money.Fen  `json:"refunded_fen" required:"false" doc:"Confirmed by the payment channel."`
 	CancelFee  *money.Fen `json:"cancel_fee_fen,omitempty" doc:"What it costs the customer to cancel now. Absent when they cannot."`
@@ -52,17 +62,19 @@ type Bill struct {
 
 // Job is a provider's work on an order.
 type Job struct {
-	ID        id.Job          `json:"id"`
-	Status    order.JobStatus `json:"status" enum:"unstaffed,scheduled,started,finished,cancelled"`
-	Provider  id.Provider     `json:"provider_id"`
-	Via       order.Via       `json:"via" doc:"Who decided: grab, auto or desk."`
-	Start     time.Time       `json:"start"`
-	End       time.Time       `json:"end"`
-	Pay       *money.Fen      `json:"pay_fen,omitempty" doc:"What the provider earns. Absent for a customer."`
-	Bonus     *money.Fen      `json:"bonus_fen,omitempty" doc:"The part of that which is a bonus."`
-	Collect   money.Fen       `json:"collect_fen,omitzero" doc:"What is still to be collected on an order paid after service. Absent for a customer."`
-	StartedAt time.Time       `json:"started_at,omitzero"`
-	EndedAt   time.Time       `json:"ended_at,omitzero"`
+	ID             id.Job          `json:"id"`
+	Status         order.JobStatus `json:"status" enum:"unstaffed,scheduled,started,finished,cancelled,in_vain" doc:"in_vain: nobody was home."`
+	Provider       id.Provider     `json:"provider_id"`
+	Via            order.Via       `json:"via" doc:"Who decided: grab, auto or desk."`
+	Start          time.Time       `json:"start"`
+	End            time.Time       `json:"end"`
+	Pay            *money.Fen      `json:"pay_fen,omitempty" doc:"What the provider earns; for one of a crew, their own part. Absent for a customer."`
+	Bonus          *money.Fen      `json:"bonus_fen,omitempty" doc:"The part of that which is a bonus."`
+	Collect        money.Fen       `json:"collect_fen,omitzero" doc:"What is still to be collected on an order paid after service, or for extras. Absent for a customer."`
+	Shares         []CrewShare     `json:"shares,omitempty" doc:"For staff, when several of the firm's workers do it. The lead comes first."`
+	NobodyHomeFrom time.Time       `json:"nobody_home_from,omitzero" doc:"From when its provider may report that nobody is home. Absent for a customer."`
+	StartedAt      time.Time       `json:"started_at,omitzero"`
+	EndedAt        time.Time       `json:"ended_at,omitzero"`
 }
 
 // OrderDetail is an order with what was booked and the people on both sides.
@@ -73,6 +85,8 @@ type OrderDetail struct {
 	ProviderName string        `json:"provider_name,omitzero"`
 	Crew         []Person      `json:"crew"`
 	Photos       []OrderPhoto  `json:"photos"`
+	Extras       []Extra       `json:"extras" doc:"What was proposed on site, oldest first."`
+	FollowUps    []FollowUp    `json:"follow_ups" doc:"The redos and return visits booked after it, oldest first."`
 	Payment      OpenPayment   `json:"payment,omitzero" doc:"For the customer, while a trade is open."`
 	Coupon       OrderCoupon   `json:"coupon,omitzero" doc:"Absent for a provider."`
 	Refunds      []OrderRefund `json:"refunds,omitzero" doc:"Absent for a provider."`
@@ -97,7 +111,7 @@ type OrderRefund struct {
 
 // Line is one thing that an order charges for.
 type Line struct {
-	Kind      order.LineKind `json:"kind"`
+	Kind      order.LineKind `json:"kind" doc:"service, surcharge, negotiated, pack, follow_up, labour or part."`
 	Name      string         `json:"name"`
 	Unit      string         `json:"unit"`
 	Quantity  int64          `json:"quantity"`
@@ -116,52 +130,33 @@ type Contact struct {
 
 // Person is someone who goes on a job.
 type Person struct {
-	Member id.Member `json:"member_id,omitzero" doc:"For an agency's own people."`
-	Name   string    `json:"name"`
-	Phone  string    `json:"phone"`
+	Provider id.Provider `json:"provider_id" doc:"The worker, or their agency."`
+	Member   id.Member   `json:"member_id,omitzero" doc:"For an agency's own people."`
+	Name     string      `json:"name"`
+	Phone    string      `json:"phone"`
 }
 
 // showing returns a function that turns a use case's results into a reply.
 func (a *API) showing(ctx context.Context, who actor.Actor) func(order.State, error) (Order, error) {
-	return func(state order.State, err error) (Order, error) {
-		if err != nil {
-			return Order{}, err
-		}
-		city, err := a.app.Catalog.City(ctx, state.CityID)
-		if err != nil {
-			return Order{}, err
-		}
-		shown := viewer{Actor: who, zone: city.Zone}.order(state)
-		if shown.Bill != nil && booking.CustomerMayCancel(state.Status) {
-			shown.CancelFee = new(booking.LateFee(state, city.Settings, a.app.DB.Now()))
-		}
-		return shown, nil
-	}
+	return showingIn(ctx, a, who, func(s order.State) id.City { return s.CityID }, viewer.order)
 }
 
 func (v viewer) order(s order.State) Order {
 	o := Order{
 		ID: s.ID, Status: s.Status, City: s.CityID, Service: s.ServiceID, ServiceName: s.ServiceName, Area: s.Area,
 		Start: v.time(s.StartAt()), Earliest: v.time(s.EarliestAt), Latest: v.time(s.LatestAt), Minutes: s.Minutes,
-		Terms: s.Terms, Hidden: v.Is(actor.Customer) && s.Hidden(), CreatedAt: v.time(s.CreatedAt), EndedAt: v.time(s.EndedAt),
+		Terms: s.Terms, CrewSize: s.CrewSize, CallOut: s.CallOut, Series: s.SeriesID, FollowUp: s.FollowUp, Follows: s.FollowsID,
+		Hidden: v.Is(actor.Customer) && s.Hidden(), CreatedAt: v.time(s.CreatedAt), EndedAt: v.time(s.EndedAt),
+	}
+	// A provider's list may pair an order with a job that they have lost.
+	if (s.Status == order.Dispatching || s.Status == order.Assigned) && s.Job.Status != order.JobCancelled {
+		o.CutOff = v.time(dispatch.CutOff(s, *v.city))
 	}
 	if s.Job.ID != 0 {
-		if s.Job.Status != order.JobCancelled {
-			s.Job.PayFen, s.Job.BonusFen = s.Standing(s.Job.PayFen), s.Standing(s.Job.BonusFen)
-		}
-		o.Job = v.job(s.Job)
-		if s.Terms == order.AfterService && !v.Is(actor.Customer) {
-			o.Job.Collect = s.OwingFen()
-		}
+		o.Job = v.job(s)
 	}
 	if !v.Is(actor.Providers...) {
-		o.Bill = &Bill{
-			Total: s.TotalFen, Discount: s.DiscountFen, Payable: s.PayableFen, Waived: s.WaivedFen, Owing: s.OwingFen(),
-			Paid: s.PaidFen, RefundOwed: s.RefundOwedFen, Refunded: s.RefundedFen,
-		}
-		if s.Status == order.Unpaid {
-			o.PayBy = v.time(s.PayByAt)
-		}
+		o.Bill, o.Wanted = v.bill(s), s.WantedID
 	}
 	if v.Is(actor.Staff...) {
 		o.Customer, o.Alarm = s.CustomerID, s.Alarm
@@ -169,13 +164,47 @@ func (v viewer) order(s order.State) Order {
 	return o
 }
 
-func (v viewer) job(j order.Job) Job {
+func (v viewer) bill(s order.State) *Bill {
+	bill := &Bill{
+		Total: s.TotalFen, Discount: s.DiscountFen, Payable: s.PayableFen, Waived: s.WaivedFen, Owing: s.OwingFen(),
+		Paid: s.PaidFen, Pack: s.PackID, Drawn: s.DrawnFen, RefundOwed: s.RefundOwedFen, Refunded: s.RefundedFen,
+	}
+	if s.Status == order.Unpaid {
+		bill.PayBy = v.time(s.PayByAt)
+	}
+	if booking.CustomerMayCancel(s.Status) {
+		bill.CancelFee = new(booking.LateFee(s, v.city.Settings, v.now))
+	}
+	return bill
+}
+
+func (v viewer) job(s order.State) Job {
+	j := s.Job
 	job := Job{
 		ID: j.ID, Status: j.Status, Provider: j.ProviderID, Via: j.Via,
 		Start: v.time(j.StartAt), End: v.time(j.EndAt), StartedAt: v.time(j.StartedAt), EndedAt: v.time(j.EndedAt),
 	}
-	if !v.Is(actor.Customer) {
-		job.Pay, job.Bonus = new(j.PayFen), new(j.BonusFen)
+	if v.Is(actor.Customer) {
+		return job
+	}
+	standing := s.Standing
+	if j.Status == order.JobCancelled {
+		standing = func(whole money.Fen) money.Fen { return whole }
+	}
+	pay, bonus := j.PayFen, j.BonusFen
+	if v.Is(actor.Providers...) && len(s.Shares) > 0 && j.PayFen > 0 {
+		pay = s.PayOf(v.Provider)
+		bonus = bonus.Share(int64(pay), int64(j.PayFen))
+	}
+	job.Pay, job.Bonus = new(standing(pay)), new(standing(bonus))
+	if v.Is(actor.Staff...) {
+		job.Shares = each(s.Shares, func(share order.Share) CrewShare { return CrewShare{share.Provider, standing(share.Pay)} })
+	}
+	if s.Terms == order.AfterService || j.Status != order.JobCancelled {
+		job.Collect = s.OwingFen()
+	}
+	if j.Status == order.JobScheduled {
+		job.NobodyHomeFrom = v.time(booking.NobodyHomeFrom(s, v.city.Settings))
 	}
 	return job
 }
@@ -183,8 +212,11 @@ func (v viewer) job(j order.Job) Job {
 func (v viewer) detail(d order.Detail) OrderDetail {
 	shown := OrderDetail{
 		Order: v.order(d.State), Lines: each(d.Lines, v.line), ProviderName: d.ProviderName,
-		Crew:   each(d.Crew, func(p order.Person) Person { return Person{Member: p.MemberID, Name: p.Name, Phone: p.Phone} }),
+		Crew: each(d.Crew, func(p order.Person) Person {
+			return Person{Provider: p.ProviderID, Member: p.MemberID, Name: p.Name, Phone: p.Phone}
+		}),
 		Photos: each(d.Photos, func(p order.Photo) OrderPhoto { return OrderPhoto{File: p.UploadID, Stage: p.Stage} }),
+		Extras: each(d.Extras, v.extra), FollowUps: each(d.FollowUps, v.followUp),
 	}
 	// The exact place is as private as the door number, and goes when that does.
 	if c := d.Contact; c != (order.Contact{}) {

@@ -26,8 +26,7 @@ func (a *API) orderRoutes(in area) {
 	}, []byte](in.route("getOrderPhoto", "GET /orders/{id}/photos/{file}", only(actor.SignedIn...), "Fetch one of an order's photos"), a.sendOrderPhoto)
 	handle(in.route("hideOrder", "POST /orders/{id}/hide", customers, "Take a settled order off your list"), a.hiding(true))
 	handle(in.route("unhideOrder", "POST /orders/{id}/unhide", customers, "Put an order back on your list"), a.hiding(false))
-	customersAndStaff := only(append([]actor.Role{actor.Customer}, actor.Staff...)...)
-	handle(in.route("cancelOrder", "POST /orders/{id}/cancel", customersAndStaff, "Call an order off, and refund it"), a.cancelOrder)
+	handle(in.route("cancelOrder", "POST /orders/{id}/cancel", customerOr(actor.Staff...), "Call an order off, and refund it"), a.cancelOrder)
 }
 
 // OrderPath names an order.
@@ -46,6 +45,8 @@ type NewOrder struct {
 	Photos   []id.Upload `json:"photos,omitempty" doc:"Up to 9 files, sent with the purpose order."`
 	Total    *money.Fen  `json:"total_fen,omitempty" doc:"The total that the customer was shown, before any coupon. Any other price is then refused."`
 	Coupon   id.Coupon   `json:"coupon_id,omitempty" doc:"One of your unused coupons. GET /checkout says which fit."`
+	Pack     id.Pack     `json:"pack_id,omitempty" doc:"Pays with a visit from one of your packs, in place of any coupon. Surcharges are still to pay."`
+	Provider id.Provider `json:"provider_id,omitempty" doc:"Someone who has served you. The booking is refused unless they are free."`
 }
 
 func (a *API) placeOrder(ctx context.Context, who actor.Actor, in *struct {
@@ -54,10 +55,7 @@ func (a *API) placeOrder(ctx context.Context, who actor.Actor, in *struct {
 }) (Order, error) {
 	request := booking.Request{
 		Service: in.Body.Service, Address: in.Body.Address, Start: clock.At(in.Body.Start), Quantity: in.Body.Quantity, Notes: in.Body.Notes,
-		Photos: in.Body.Photos, Coupon: in.Body.Coupon, Agreed: in.Body.Total,
-	}
-	if in.Body.Latest != nil {
-		request.Latest = clock.At(*in.Body.Latest)
+		Photos: in.Body.Photos, Coupon: in.Body.Coupon, Agreed: in.Body.Total, Latest: instantOf(in.Body.Latest), Pack: in.Body.Pack, Provider: in.Body.Provider,
 	}
 	return a.showing(ctx, who)(a.app.Booking.Place(ctx, who, request, in.Key))
 }
@@ -90,8 +88,8 @@ func (a *API) getOrder(ctx context.Context, who actor.Actor, in *OrderPath) (Ord
 		return OrderDetail{}, err
 	}
 	shown := v.detail(detail)
-	if shown.Order, err = a.showing(ctx, who)(detail.State, nil); err != nil || who.Is(actor.Providers...) {
-		return shown, err
+	if who.Is(actor.Providers...) {
+		return shown, nil
 	}
 	if who.Is(actor.Customer) && detail.OwingFen() > 0 {
 		shown.Payment = v.openPayment(opened.Trade)

@@ -165,6 +165,8 @@ type Service struct {
 	UnitMinutes clock.Minutes       `json:"unit_minutes" doc:"How long one unit takes."`
 	MinQuantity int64               `json:"min_quantity"`
 	Price       money.Fen           `json:"price_fen" doc:"For one unit."`
+	CrewSize    int64               `json:"crew_size" doc:"How many people come. The price is for them all."`
+	CallOut     bool                `json:"call_out" doc:"The price is a fee for coming out, and the work is quoted on site."`
 	Featured    bool                `json:"featured"`
 	Pictures    []id.Upload         `json:"picture_ids" doc:"Each is at /pictures/{id}. The first is the cover."`
 	Surcharges  []catalog.Surcharge `json:"surcharges"`
@@ -176,7 +178,7 @@ func orEmpty[List ~[]Item, Item any](list List) []Item { return append([]Item{},
 func showListing(l catalog.Listing) Service {
 	return Service{
 		ID: l.ID, City: l.CityID, Category: l.CategoryID, Name: l.Name, Description: l.Description,
-		Unit: l.Unit, UnitMinutes: l.UnitMinutes, MinQuantity: l.MinQuantity, Price: l.PriceFen,
+		Unit: l.Unit, UnitMinutes: l.UnitMinutes, MinQuantity: l.MinQuantity, Price: l.PriceFen, CrewSize: l.CrewSize, CallOut: l.CallOut,
 		Featured: l.Featured, Pictures: orEmpty(l.Pictures), Surcharges: orEmpty(l.Surcharges),
 	}
 }

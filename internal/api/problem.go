@@ -7,10 +7,12 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"time"
 
 	"golang.org/x/text/language"
 
 	"shangmen/internal/base/fault"
+	"shangmen/internal/booking"
 	"shangmen/internal/infra/locale"
 )
 
@@ -44,12 +46,13 @@ var statusOfCode = map[fault.Code]int{
 
 // Problem is the body of every error, after RFC 9457.
 type Problem struct {
-	Title  string            `json:"title" doc:"The name of the HTTP status."`
-	Status int               `json:"status"`
-	Code   fault.Code        `json:"code" doc:"The stable name of the error, for programs."`
-	Field  string            `json:"field,omitzero" doc:"The field, parameter or header at fault."`
-	Detail string            `json:"detail" doc:"A sentence for people, in the language of Accept-Language."`
-	Params map[string]string `json:"params,omitzero" doc:"The values behind the sentence."`
+	Title   string            `json:"title" doc:"The name of the HTTP status."`
+	Status  int               `json:"status"`
+	Code    fault.Code        `json:"code" doc:"The stable name of the error, for programs."`
+	Field   string            `json:"field,omitzero" doc:"The field, parameter or header at fault."`
+	Detail  string            `json:"detail" doc:"A sentence for people, in the language of Accept-Language."`
+	Params  map[string]string `json:"params,omitzero" doc:"The values behind the sentence."`
+	Nearest []time.Time       `json:"nearest,omitzero" doc:"With slot_full: up to 3 free times near the one that was asked for, earliest first."`
 }
 
 func (p *Problem) Error() string { return p.Detail }
@@ -64,8 +67,22 @@ func newProblem(refusal *fault.Error, l locale.Language) *Problem {
 	status := cmp.Or(statusOfCode[refusal.Code], statusOfKind[refusal.Kind])
 	return &Problem{
 		Title: http.StatusText(status), Status: status, Code: refusal.Code, Field: refusal.Field,
-		Detail: l.Refusal(refusal), Params: refusal.Params,
+		Detail: l.Refusal(refusal), Params: refusal.Params, Nearest: nearestIn(refusal),
 	}
+}
+
+// nearestIn is nil for any refusal but that of a full time.
+func nearestIn(refusal *fault.Error) []time.Time {
+	if refusal.Code != booking.ErrSlotFull.Code {
+		return nil
+	}
+	nearest := []time.Time{}
+	for text := range strings.SplitSeq(refusal.Params["nearest"], ",") {
+		if start, err := time.Parse(time.RFC3339, text); err == nil {
+			nearest = append(nearest, start)
+		}
+	}
+	return nearest
 }
 
 // refusalIn finds what the caller may be told of err. Anything else is only logged.
@@ -112,7 +129,7 @@ type encodedProblem struct {
 
 func (w wording) encode() encodedProblem {
 	problem := newProblem(w.refusal, w.language)
-	body, _ := json.Marshal(problem) // strings always encode
+	body, _ := json.Marshal(problem) // nothing in it can fail to encode
 	return encodedProblem{problem.Status, append(body, '\n')}
 }
 

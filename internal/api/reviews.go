@@ -7,7 +7,6 @@ import (
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
-	"shangmen/internal/base/paging"
 	"shangmen/internal/booking"
 	"shangmen/internal/review"
 )
@@ -66,38 +65,11 @@ func (v viewer) complaint(c review.Complaint) Complaint {
 }
 
 func (a *API) showingRating(ctx context.Context, who actor.Actor) func(review.Rating, error) (Rating, error) {
-	return func(r review.Rating, err error) (Rating, error) {
-		if err != nil {
-			return Rating{}, err
-		}
-		v, err := a.viewer(ctx, who, r.CityID)
-		if err != nil {
-			return Rating{}, err
-		}
-		return v.rating(r), nil
-	}
+	return showingIn(ctx, a, who, func(r review.Rating) id.City { return r.CityID }, viewer.rating)
 }
 
 func (a *API) showingComplaint(ctx context.Context, who actor.Actor) func(review.Complaint, error) (Complaint, error) {
-	return func(c review.Complaint, err error) (Complaint, error) {
-		if err != nil {
-			return Complaint{}, err
-		}
-		v, err := a.viewer(ctx, who, c.CityID)
-		if err != nil {
-			return Complaint{}, err
-		}
-		return v.complaint(c), nil
-	}
-}
-
-// reviewPage shows rows that may each be of another city, with its own zone.
-func reviewPage[Row, Item any](page paging.Page[Row], err error, show func(Row, error) (Item, error)) (List[Item], error) {
-	list := List[Item]{Items: make([]Item, len(page.Items)), Next: page.Next}
-	for i := 0; err == nil && i < len(page.Items); i++ {
-		list.Items[i], err = show(page.Items[i], nil)
-	}
-	return list, err
+	return showingIn(ctx, a, who, func(c review.Complaint) id.City { return c.CityID }, viewer.complaint)
 }
 
 func (a *API) getReviews(ctx context.Context, who actor.Actor, in *OrderPath) (OrderReviews, error) {
@@ -143,7 +115,7 @@ func (a *API) complain(ctx context.Context, who actor.Actor, in *struct {
 
 func (a *API) listRatings(ctx context.Context, who actor.Actor, in *PageQuery) (List[Rating], error) {
 	page, err := a.app.Booking.Ratings(ctx, who, in.request())
-	return reviewPage(page, err, a.showingRating(ctx, who))
+	return pageShown(page, err, a.showingRating(ctx, who))
 }
 
 func (a *API) listComplaints(ctx context.Context, who actor.Actor, in *struct {
@@ -151,7 +123,7 @@ func (a *API) listComplaints(ctx context.Context, who actor.Actor, in *struct {
 	Status review.Status `query:"status" enum:"open,upheld,dismissed" default:"open" doc:"Open ones come oldest first, and the others newest first."`
 }) (List[Complaint], error) {
 	page, err := a.app.Booking.Complaints(ctx, who, in.Status, in.request())
-	return reviewPage(page, err, a.showingComplaint(ctx, who))
+	return pageShown(page, err, a.showingComplaint(ctx, who))
 }
 
 // ComplaintJudgement is the outcome of a complaint.

@@ -29,6 +29,10 @@ var anyone = Rule{Public: true}
 
 func only(roles ...actor.Role) Rule { return Rule{Roles: roles} }
 
+func customerOr(staff ...actor.Role) Rule {
+	return only(append([]actor.Role{actor.Customer}, staff...)...)
+}
+
 // Admits reports whether a caller of role gets past the rule.
 func (r Rule) Admits(role actor.Role) bool { return r.Public || slices.Contains(r.Roles, role) }
 

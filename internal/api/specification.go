@@ -41,6 +41,8 @@ func humaConfig() huma.Config {
 		reflect.TypeFor[id.Certification](), reflect.TypeFor[id.Upload](), reflect.TypeFor[id.Campaign](), reflect.TypeFor[id.Coupon](),
 		reflect.TypeFor[id.Client](), reflect.TypeFor[id.Refund](), reflect.TypeFor[id.Trade](),
 		reflect.TypeFor[id.Complaint](), reflect.TypeFor[id.Draft](), reflect.TypeFor[id.Offer](), reflect.TypeFor[id.Rule](),
+		reflect.TypeFor[id.Compensation](), reflect.TypeFor[id.Deal](), reflect.TypeFor[id.Extra](), reflect.TypeFor[id.Leave](),
+		reflect.TypeFor[id.Pack](), reflect.TypeFor[id.Series](),
 	} {
 		schemas.RegisterTypeAlias(kind, reflect.TypeFor[idSchema]())
 	}

@@ -33,6 +33,7 @@ import (
 	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/infra/testenv"
 	"shangmen/internal/infra/upload"
+	"shangmen/internal/roster"
 	"shangmen/internal/web"
 	"shangmen/internal/web/page"
 )
@@ -112,6 +113,7 @@ var typed = map[string]any{
 	"name": "别人", "phone": "13900000009", "reason": "原因", "note": "备注", "text": "内容", "password": "a long password 9", "channel": "sandbox",
 	"level": "vip", "area": "滨江区", "detail": "1 幢", "holder": "别人", "bank": "某银行", "number": "6222021234567890", "stars": 5,
 	"amount_fen": 100, "price_fen": 100, "role": "support", "login": "someone", "city_id": "1", "lng": 120.15, "lat": 30.27,
+	"visits": 10, "minutes": 30,
 }
 
 func (w *walk) sample(name string, s schema) any {
@@ -129,7 +131,7 @@ func (w *walk) sample(name string, s schema) any {
 			object[field] = w.sample(field, s.Properties[field])
 		}
 		// These are optional only for some callers, or in place of another field.
-		for _, field := range []string{"reason", "note", "amount_fen"} {
+		for _, field := range []string{"reason", "note", "amount_fen", "minutes"} {
 			if optional, has := s.Properties[field]; has && len(optional.Enum) == 0 {
 				object[field] = typed[field]
 			}
@@ -234,6 +236,7 @@ func (w *walk) belongings() (all []map[string]string) {
 	rule, err := w.Routing.Add(ctx, admin, rule)
 	w.Must(err)
 	campaign := w.Campaign(func(t *coupon.Terms) { t.Name, t.Cities, t.GrantOnly = private, []id.City{w.City.ID}, true })
+	pack, series := w.BuyPack(customer, 2, 10, 90000), w.Weekly(customer, time.Monday, 10*60, 1, func(n *roster.NewSeries) { n.Notes = private })
 	for _, provider := range []actor.Actor{w.Worker(private, 0), agency} {
 		o := w.Book(customer, w.At("07:30"), 1)
 		w.Grab(provider, o)
@@ -249,6 +252,10 @@ func (w *walk) belongings() (all []map[string]string) {
 		w.Must(err)
 		w.Done(w.Enrol.SetBankAccount(ctx, provider, provider.Provider, enrol.NewBankAccount{Holder: private, Bank: private, Number: "6222020000000001"}))
 		w.Done(w.Dispatch.Act(ctx, admin, dispatch.Move{Order: w.Book(w.Customer(1), w.At("15:00"), 1), Provider: provider.Provider, Reason: private}))
+		leave, err := w.Roster.EnterLeave(ctx, provider, roster.TimeOff{Kind: "leave", From: w.On(5, "08:00"), Until: w.On(5, "12:00"), Note: private})
+		w.Must(err)
+		compensation, err := w.Booking.Compensate(ctx, admin, o, booking.Damage{Amount: 100, Reason: private}, "")
+		w.Must(err)
 		w.Devices.Note(ctx, provider, "a-phone-that-both-of-them-use")
 		all = append(all, map[string]string{
 			"offers": w.Offer(provider).Offer.String(), "rules": rule.ID.String(), "devices": fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT max(id) FROM devices")),
@@ -256,7 +263,9 @@ func (w *walk) belongings() (all []map[string]string) {
 			"accounts": provider.Account.String(), "certifications": certification.ID.String(), "files": photo.String(), "pictures": photo.String(),
 			"campaigns": campaign.String(), "addresses": customer.Address.String(), "customers": customer.Account.String(),
 			"complaints": complaint.ID.String(), "refunds": fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT max(id) FROM refunds")),
-			"inbox": fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT max(id) FROM messages")),
+			"inbox":  fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT max(id) FROM messages")),
+			"series": series.ID.String(), "visits": series.FirstAt.In(time.UTC).Format(time.RFC3339), "leaves": leave.ID.String(),
+			"packs": pack.String(), "pack-deals": fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT max(id) FROM pack_deals")), "compensations": compensation.ID.String(),
 		})
 	}
 	w.Book(w.Customer(1), w.At("10:00").Add(24*time.Hour), 1)
@@ -266,7 +275,7 @@ func (w *walk) belongings() (all []map[string]string) {
 
 // contents is what a stranger must not be able to change.
 func (w *walk) contents() (all string) {
-	for _, table := range []string{"campaigns", "coupons", "events", "journal", "providers", "members", "addresses", "certifications", "bank_accounts", "messages", "trades", "pay_links", "refunds", "complaints", "ratings", "offers", "routing_rules", "device_accounts", "dispatch_queue", "drafts"} {
+	for _, table := range []string{"campaigns", "coupons", "events", "journal", "providers", "members", "addresses", "certifications", "bank_accounts", "messages", "trades", "pay_links", "refunds", "complaints", "ratings", "offers", "routing_rules", "device_accounts", "dispatch_queue", "drafts", "leaves", "stances", "series", "visits", "pack_deals", "packs", "extras", "compensations"} {
 		rows, err := w.DB.Reader().QueryContext(w.T.Context(), "SELECT * FROM "+table+" ORDER BY 1, 2, 3")
 		w.Must(err)
 		columns, _ := rows.Columns()
