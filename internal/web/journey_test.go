@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"maps"
 	"path"
 	"strings"
 	"testing"
@@ -49,7 +50,7 @@ func TestAnOrderGoesFromBookingToFinishOnPhones(t *testing.T) {
 
 	customer.Follow("#service-" + w.Service.String())
 	customer.Fill("#field-quantity", "2")
-	customer.Follow("#book button")
+	customer.Follow("#place")
 	customer.See("main", "待支付", "今天 10:00–12:00", "¥100")
 	o, err := id.Parse[id.Order](path.Base(customer.Path()))
 	w.Must(err)
@@ -143,8 +144,10 @@ func TestEveryPageKeepsTypedTextAsText(t *testing.T) {
 		"desk":      "/console/desk?show=all", "desk-day": "/console/desk/day", "desk-bulk": "/console/desk/bulk?order_id=" + waiting.String(),
 		"services": "/", "booking": "/services/" + service.String(), "orders": "/orders", "order": "/orders/" + workers.String(),
 		"worker-hall": "/worker", "worker-jobs": "/worker/jobs", "worker-job": "/worker/jobs/" + workers.String(),
+		"worker-nobody-home": "/worker/jobs/" + workers.String() + "/nobody-home", "agency-give-back": "/agency/jobs/" + agencys.String() + "/give-back",
 		"agency-hall": "/agency", "agency-jobs": "/agency/jobs", "agency-job": "/agency/jobs/" + agencys.String(),
 	}
+	maps.Copy(pages, deskWeekPages(w, markup))
 	for _, language := range locale.Languages {
 		for name, address := range pages {
 			b.Visit(address)

@@ -22,9 +22,12 @@ import (
 	"shangmen/internal/web/console/figures"
 	"shangmen/internal/web/console/finance"
 	"shangmen/internal/web/console/imports"
+	"shangmen/internal/web/console/leaves"
 	"shangmen/internal/web/console/orders"
+	"shangmen/internal/web/console/packs"
 	"shangmen/internal/web/console/providers"
 	"shangmen/internal/web/console/rules"
+	"shangmen/internal/web/console/series"
 	"shangmen/internal/web/console/staff"
 	"shangmen/internal/web/console/webhooks"
 	"shangmen/internal/web/customer"
@@ -82,8 +85,8 @@ func New(a *app.App, options Options) *page.Site {
 	signin.Mount(site, a, signin.Options{OneClick: options.Demo != nil})
 	// Each audience's navigation follows this order.
 	for _, mount := range []func(*page.Site, *app.App){
-		console.Mount, desk.Mount, rules.Mount, figures.Mount,
-		orders.Mount, complaints.Mount, finance.Mount, providers.Mount, devices.Mount, customers.Mount, campaigns.Mount, catalogue.Mount, imports.Mount, staff.Mount,
+		console.Mount, desk.Mount, leaves.Mount, rules.Mount, figures.Mount,
+		orders.Mount, series.Mount, packs.Mount, complaints.Mount, finance.Mount, providers.Mount, devices.Mount, customers.Mount, campaigns.Mount, catalogue.Mount, imports.Mount, staff.Mount,
 		customer.Mount, worker.Mount, agency.Mount, onboarding.Mount,
 		inbox.Mount, webhooks.Mount,
 	} {

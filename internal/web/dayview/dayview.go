@@ -5,6 +5,7 @@ package dayview
 import (
 	"embed"
 	"html/template"
+	"strconv"
 	"time"
 
 	"shangmen/internal/base/clock"
@@ -37,6 +38,8 @@ type Row struct {
 	// Many is set when different people go, so that the stops form no route.
 	Many  bool
 	Stops []Stop
+	// Held is time kept for orders that still wait, and Away is time off. Neither is on the map.
+	Held, Away []Stop
 }
 
 // Stop is a job, or an order that needs one.
@@ -51,6 +54,8 @@ type Stop struct {
 	Start, End clock.Instant
 	// Travel is drawn before the start.
 	Travel time.Duration
+	// People is how many it takes; 0 is one.
+	People int
 }
 
 type drawing struct {
@@ -66,5 +71,12 @@ func Draw(w page.Wording, plan Plan) (template.HTML, error) {
 }
 
 func (s Stop) title(w page.Wording) string {
-	return w.Clock(s.Start) + "–" + w.Clock(s.End) + " " + s.Label + " · " + s.Detail
+	return w.Clock(s.Start) + "–" + w.Clock(s.End) + " " + s.label(w) + " · " + s.Detail
+}
+
+func (s Stop) label(w page.Wording) string {
+	if s.People > 1 {
+		return w.Text("dayboard.with_crew", "service", s.Label, "size", strconv.Itoa(s.People))
+	}
+	return s.Label
 }

@@ -1,6 +1,7 @@
 package dayview
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -25,6 +26,8 @@ type timeline struct {
 	Unassigned track
 	Waiting    int
 	Rows       []line
+	// Kept and Crews are set when some row has held time or time off, or a job for several, which the legend then explains.
+	Kept, Crews bool
 }
 
 type hour struct{ X, Label string }
@@ -34,6 +37,8 @@ type line struct {
 	track
 	Colour int
 	Busy   string
+	// Bands are time off, which lies behind every lane.
+	Bands []bar
 }
 
 // track is a row's bars, in as many lanes as keep them apart.
@@ -46,6 +51,7 @@ type bar struct {
 	Stop
 	Title, X, Width, TravelX, TravelWidth string
 	Y                                     int
+	Held                                  bool
 }
 
 // axis is the stretch of the day that is drawn.
@@ -55,7 +61,7 @@ func axisOf(plan Plan) axis {
 	a := axis{plan.From.Add(firstHour * time.Hour), plan.From.Add(lastHour * time.Hour)}
 	stops := slices.Clone(plan.Unassigned)
 	for _, row := range plan.Rows {
-		stops = append(stops, row.Stops...)
+		stops = slices.Concat(stops, row.Stops, row.Held)
 	}
 	for _, stop := range stops {
 		for a.from > max(stop.Start, plan.From) {
@@ -79,7 +85,7 @@ func (a axis) span(from, until clock.Instant) (x, width string) {
 
 func layOut(w page.Wording, plan Plan) timeline {
 	a := axisOf(plan)
-	t := timeline{Unassigned: a.track(w, plan.Unassigned), Waiting: max(plan.UnassignedCount, len(plan.Unassigned))}
+	t := timeline{Unassigned: a.track(w, plan.Unassigned, nil), Waiting: max(plan.UnassignedCount, len(plan.Unassigned))}
 	crowded := a.until.Sub(a.from) > mostLabelled*time.Hour
 	for at := a.from; at < a.until; at = at.Add(time.Hour) {
 		var h hour
@@ -94,9 +100,15 @@ func layOut(w page.Wording, plan Plan) timeline {
 	for i, row := range plan.Rows {
 		var busy time.Duration
 		for _, stop := range row.Stops {
-			busy += stop.End.Sub(stop.Start)
+			busy, t.Crews = busy+stop.End.Sub(stop.Start), t.Crews || stop.People > 1
 		}
-		l := line{Row: row, track: a.track(w, row.Stops), Colour: i % colours, Busy: w.Text("dayboard.idle")}
+		l := line{Row: row, track: a.track(w, row.Stops, row.Held), Colour: i % colours, Busy: w.Text("dayboard.idle")}
+		for _, away := range row.Away {
+			band := bar{Stop: away, Title: away.Label + " · " + w.Span(away.Start, away.End)}
+			band.X, band.Width = a.span(away.Start, away.End)
+			l.Bands, l.Busy = append(l.Bands, band), away.Label
+		}
+		t.Kept = t.Kept || len(row.Held)+len(row.Away) > 0
 		if len(row.Stops) > 0 {
 			l.Busy = w.Count("dayboard.busy", len(row.Stops), "length", w.Length(clock.Minutes(busy/time.Minute)))
 		}
@@ -105,18 +117,22 @@ func layOut(w page.Wording, plan Plan) timeline {
 	return t
 }
 
-func (a axis) track(w page.Wording, stops []Stop) (t track) {
+func (a axis) track(w page.Wording, stops, held []Stop) (t track) {
+	for i, stop := range slices.Concat(stops, held) {
+		t.Bars = append(t.Bars, bar{Stop: stop, Held: i >= len(stops)})
+	}
+	slices.SortStableFunc(t.Bars, func(x, y bar) int { return cmp.Compare(x.Start, y.Start) })
 	var laneEnds []clock.Instant
-	for _, stop := range stops {
+	for i := range t.Bars {
+		b, stop := &t.Bars[i], t.Bars[i].Stop
 		lane := slices.IndexFunc(laneEnds, func(end clock.Instant) bool { return end <= stop.Start })
 		if lane < 0 {
 			lane, laneEnds = len(laneEnds), append(laneEnds, 0)
 		}
 		laneEnds[lane] = stop.End
-		b := bar{Stop: stop, Title: stop.title(w), Y: padding + lane*laneHeight}
+		b.Label, b.Title, b.Y = stop.label(w), stop.title(w), padding+lane*laneHeight
 		b.X, b.Width = a.span(stop.Start, stop.End)
 		b.TravelX, b.TravelWidth = a.span(stop.Start.Add(-stop.Travel), stop.Start)
-		t.Bars = append(t.Bars, b)
 	}
 	t.Height = 2*padding + max(1, len(laneEnds))*laneHeight
 	return t

@@ -8,7 +8,6 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/booking"
 	"shangmen/internal/infra/once"
-	"shangmen/internal/order"
 	"shangmen/internal/payment"
 	"shangmen/internal/web/page"
 )
@@ -26,7 +25,7 @@ type collection struct {
 
 // collection is nil when there is nothing to collect.
 func (p pages) collection(r *page.Request, job Job) (c *collection, err error) {
-	if job.Order.Terms != order.AfterService || job.Order.OwingFen() == 0 {
+	if job.Order.OwingFen() == 0 {
 		return nil, nil
 	}
 	c = &collection{Key: rand.Text()}

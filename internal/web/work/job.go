@@ -13,10 +13,12 @@ import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
 	"shangmen/internal/booking"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/infra/upload"
 	"shangmen/internal/order"
+	"shangmen/internal/review"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 	"shangmen/internal/web/reviewform"
@@ -33,10 +35,26 @@ type Job struct {
 	Steps template.HTML
 	// Offer is that of another order, if one waits for an answer.
 	Offer template.HTML
-	// Member is the choice of who goes, for an agency, and Clash a warning about the one chosen.
-	Member page.Field
-	Clash  string
+	// About is what sets the job apart, drawn alike too.
+	About template.HTML
+	// Staffing is for an agency.
+	Staffing Staffing
+	Reader   id.Provider
 }
+
+// Pay is the reader's own.
+func (j Job) Pay() money.Fen { return payOf(j.Order.State, j.Reader) }
+
+// Bonus is the part of Pay that is one. A crew's is split with the rest, and so not shown.
+func (j Job) Bonus() money.Fen {
+	if len(j.Order.Shares) > 0 {
+		return 0
+	}
+	return j.Order.Standing(j.Order.Job.BonusFen)
+}
+
+// Leads reports whether the job is the reader's own, and not one in which they assist.
+func (j Job) Leads() bool { return j.Order.Job.ProviderID == j.Reader }
 
 // Route opens AMap with the way to the job. It is empty once the address is withheld.
 func (j Job) Route() string {
@@ -55,13 +73,22 @@ type stepsView struct {
 	Home, Path string
 	Form       *page.Form
 	Collect    *collection
+	Giving     *giving
+	MayReturn  bool
+	// Damages are those of which the reader bears a part.
+	Damages []review.Compensation
 }
 
-var stepsPart = page.Define[stepsView](templates, "steps.html")
+var stepsPart = page.Define[stepsView](templates, "steps.html", "extras.html", "changes.html")
 
 // StartsFrom is when the job may begin.
 func (v stepsView) StartsFrom() clock.Instant {
 	return v.Order.Job.StartAt.Add(-v.City.Settings.EarlyStartMinutes.Duration())
+}
+
+// NobodyHomeFrom is when the provider will have waited long enough.
+func (v stepsView) NobodyHomeFrom() clock.Instant {
+	return booking.NobodyHomeFrom(v.Order.State, v.City.Settings)
 }
 
 func (p pages) showJob(r *page.Request) error {
@@ -69,7 +96,7 @@ func (p pages) showJob(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	job := Job{Live: r.Method != http.MethodPost}
+	job := Job{Live: r.Method != http.MethodPost, Reader: r.Actor.Provider}
 	if job.Order, err = p.Orders.Get(r.Context(), r.Actor, wanted); err != nil {
 		return err
 	}
@@ -80,56 +107,43 @@ func (p pages) showJob(r *page.Request) error {
 		return err
 	}
 	job.Pictures = job.Albums(r.Audience(), job.Order)
+	for i, album := range job.Pictures {
+		if album.Stage == order.AtStart && job.Order.Job.Status == order.JobInVain {
+			job.Pictures[i].Title = job.Text("work.nobody.photos")
+		}
+	}
 	if r.Actor.Is(actor.Agency) && job.Order.Can(order.Staff) {
-		if err := p.offerMembers(r, &job); err != nil {
+		if job.Staffing, err = p.staffing(r, job); err != nil {
 			return err
 		}
 	}
-	steps := stepsView{Job: job, Home: r.Audience().Home, Path: jobPath(r, wanted), Form: r.Form}
-	if steps.Reviews, err = p.Booking.Reviews(r.Context(), r.Actor, wanted); err != nil {
+	if job.About, err = p.about(r, job); err != nil {
 		return err
 	}
-	if steps.Collect, err = p.collection(r, job); err != nil {
-		return err
-	}
-	if job.Steps, err = stepsPart.HTML(r, steps); err != nil {
+	if job.Steps, err = p.steps(r, job); err != nil {
 		return err
 	}
 	return p.views.Job.Render(r, job)
 }
 
-func (p pages) offerMembers(r *page.Request, job *Job) error {
-	members, err := p.Providers.Members(r.Context(), r.Actor)
-	if err != nil {
-		return err
+func (p pages) steps(r *page.Request, job Job) (drawn template.HTML, err error) {
+	view := stepsView{
+		Job: job, Home: r.Audience().Home, Path: jobPath(r, job.Order.ID), Form: r.Form,
+		MayReturn: booking.CheckFollowable(job.Order.State, r.Actor, job.Now) == nil,
 	}
-	clashes, err := p.Booking.Clashes(r.Context(), r.Actor, job.Order.ID)
-	if err != nil {
-		return err
+	if view.Reviews, err = p.Booking.Reviews(r.Context(), r.Actor, job.Order.ID); err != nil {
+		return "", err
 	}
-	var named id.Member
-	if len(job.Order.Crew) > 0 {
-		named = job.Order.Crew[0].MemberID
-		r.Form.Default("member_id", named.String())
+	if view.Damages, err = p.Booking.CompensationsOf(r.Context(), r.Actor, job.Order.ID); err != nil {
+		return "", err
 	}
-	options := make([]page.Option, len(members))
-	for i, member := range members {
-		options[i] = page.Option{Value: member.ID.String(), Label: member.Name}
-		var spans []string
-		for _, other := range clashes[member.ID] {
-			spans = append(spans, job.Span(other.Start, other.End))
-		}
-		if spans == nil {
-			continue
-		}
-		when := strings.Join(spans, " · ")
-		options[i].Label = job.Text("work.busy", "name", member.Name, "when", when)
-		if member.ID == named {
-			job.Clash = job.Text("work.clash", "name", member.Name, "when", when)
-		}
+	if view.Collect, err = p.collection(r, job); err != nil {
+		return "", err
 	}
-	job.Member = r.Form.Field("member_id").Among(options)
-	return nil
+	if view.Giving, err = p.giving(r, job.Words.Words, job.Order.State); err != nil {
+		return "", err
+	}
+	return stepsPart.HTML(r, view)
 }
 
 // report handles the form that starts or finishes a job.

@@ -7,6 +7,8 @@ import (
 
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/fault"
+	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/dispatch"
 	"shangmen/internal/order"
@@ -30,19 +32,43 @@ type Jobs struct {
 	Items  []order.State
 	Paging page.Paging
 	// Week is set on that tab alone.
-	Week *Week
+	Week   *Week
+	byDay  bool
+	reader id.Provider
 }
+
+// Pay is the reader's own for a job.
+func (j Jobs) Pay(s order.State) money.Fen { return payOf(s, j.reader) }
+
+// Marks say what sets a job apart.
+func (j Jobs) Marks(s order.State) []page.Badge { return marks(j.Words, s.Order) }
 
 // Week names seven days, and links to those on either side.
 type Week struct{ Title, Earlier, Later string }
 
-// Heading is the date above a week's job, if it is that day's first.
-func (j Jobs) Heading(i int) string {
-	date := j.Date(j.Items[i].Job.StartAt)
-	if j.Week == nil || (i > 0 && date == j.Date(j.Items[i-1].Job.StartAt)) {
-		return ""
+// Heading stands above a day's jobs.
+type Heading struct {
+	Date string
+	// Total is empty for a day that may go on over another page.
+	Total string
+}
+
+// Heading is nil unless the jobs are listed by day, and this one is its day's first.
+func (j Jobs) Heading(i int) *Heading {
+	from, until := j.Items[i].Job.StartAt.Day(j.Zone)
+	if !j.byDay || (i > 0 && j.Items[i-1].Job.StartAt >= from) {
+		return nil
 	}
-	return date
+	var pay money.Fen
+	end := i
+	for ; end < len(j.Items) && j.Items[end].Job.StartAt < until; end++ {
+		pay += j.Pay(j.Items[end])
+	}
+	heading := &Heading{Date: j.Date(from)}
+	if (i > 0 || j.Paging.First == "") && (end < len(j.Items) || j.Paging.Next == "") {
+		heading.Total = j.Count("work.day_total", end-i, "pay", page.Yuan(pay))
+	}
+	return heading
 }
 
 func (p pages) showJobs(r *page.Request) error {
@@ -50,7 +76,8 @@ func (p pages) showJobs(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	view, showing := Jobs{Words: words}, r.Query("show")
+	showing := r.Query("show")
+	view := Jobs{Words: words, byDay: showing == "today" || showing == "week", reader: r.Actor.Provider}
 	var jobs paging.Page[order.State]
 	switch showing {
 	case "today":

@@ -1,15 +1,13 @@
 // Package work is what the pages of workers and agencies share: the hall, offers, their jobs,
-// and the buttons that move a job on. Each audience draws them in its own templates.
+// the buttons that move a job on, and time off. Each audience draws them in its own templates.
 package work
 
 import (
-	"context"
 	"embed"
 
 	"shangmen/internal/app"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
-	"shangmen/internal/infra/locale"
 	"shangmen/internal/order"
 	"shangmen/internal/provider"
 	"shangmen/internal/web/onboarding"
@@ -22,9 +20,10 @@ var templates embed.FS
 
 // Views are one audience's templates.
 type Views struct {
-	Hall page.View[Hall]
-	Jobs page.View[Jobs]
-	Job  page.View[Job]
+	Hall   page.View[Hall]
+	Jobs   page.View[Jobs]
+	Job    page.View[Job]
+	Leaves page.View[Leaves]
 }
 
 type pages struct {
@@ -38,6 +37,7 @@ func Mount(site *page.Site, a *app.App, audience page.Audience, views Views) *pa
 	section := site.Section(audience,
 		page.Link{Path: home, Label: "work.hall", Icon: "bolt"},
 		page.Link{Path: home + "/jobs", Label: "work.jobs", Icon: "list"},
+		page.Link{Path: timeOffPath(audience), Label: "work.off.title", Icon: "calendar"},
 	)
 	section.Get(home, rule, onboarding.InCity(p.showHall))
 	section.Get(home+"/jobs", rule, onboarding.InCity(p.showJobs))
@@ -47,30 +47,29 @@ func Mount(site *page.Site, a *app.App, audience page.Audience, views Views) *pa
 	section.Post(home+"/offers/{offer}/reject", rule, p.reject)
 	section.PostFiles(home+"/jobs/{order}/start", rule, p.report(a.Booking.Start, "work.started"))
 	section.PostFiles(home+"/jobs/{order}/finish", rule, p.report(a.Booking.Finish, "work.finished"))
+	section.Get(home+"/jobs/{order}/give-back", rule, p.onJob(p.showGiveBack))
+	section.Post(home+"/jobs/{order}/give-back", rule, p.giveBack)
+	section.Get(home+"/jobs/{order}/nobody-home", rule, p.onJob(p.showNobodyHome))
+	section.PostFiles(home+"/jobs/{order}/nobody-home", rule, p.onJob(p.reportNobodyHome))
+	section.Get(home+"/jobs/{order}/extras", rule, p.onJob(p.showProposal))
+	section.Post(home+"/jobs/{order}/extras", rule, p.onJob(p.propose))
+	section.Post(home+"/jobs/{order}/extras/{extra}/withdraw", rule, p.onJob(p.withdrawExtra))
+	section.Get(home+"/jobs/{order}/return", rule, p.onJob(p.showReturn))
+	section.Post(home+"/jobs/{order}/return", rule, p.onJob(p.bookReturn))
 	section.Post(home+"/jobs/{order}/receipts", rule, p.receive)
 	section.Get(home+"/jobs/{order}/pay-code", rule, p.sendPayCode)
 	section.Get(home+"/jobs/ratings", rule, onboarding.InCity(p.showRatings))
 	section.Get(orderview.PhotoRoute(audience), rule, orderview.ServePhoto(a))
 	section.Stream(home+"/hall/events", rule, p.watchHall)
 	section.Stream(home+"/jobs/events", rule, p.watchJobs)
+	if rule.Admits(actor.Agency) {
+		section.Post(home+"/jobs/{order}/staff", rule, p.onJob(p.staff))
+	}
+	p.mountTimeOff(section, timeOffPath(audience), rule)
 	return section
 }
 
 func jobPath(r *page.Request, o id.Order) string { return r.Audience().Home + "/jobs/" + o.String() }
-
-// Step handles a button on a job's page, which then shows done or the refusal.
-func Step(act func(context.Context, actor.Actor, id.Order) (order.State, error), done locale.Key) page.Handler {
-	return func(r *page.Request) error {
-		wanted, err := page.PathID[id.Order](r, "order")
-		if err != nil {
-			return err
-		}
-		if _, err := act(r.Context(), r.Actor, wanted); err != nil {
-			return r.Refused(jobPath(r, wanted), err)
-		}
-		return r.Done(jobPath(r, wanted), done)
-	}
-}
 
 func (p pages) watchJobs(r *page.Request, changed func()) (stop func(), err error) {
 	return orderview.Interest{

@@ -14,9 +14,10 @@ import (
 var templates embed.FS
 
 var views = work.Views{
-	Hall: page.Define[work.Hall](templates, "hall.html"),
-	Jobs: page.Define[work.Jobs](templates, "jobs.html"),
-	Job:  page.Define[work.Job](templates, "job.html"),
+	Hall:   page.Define[work.Hall](templates, "hall.html"),
+	Jobs:   page.Define[work.Jobs](templates, "jobs.html"),
+	Job:    page.Define[work.Job](templates, "job.html"),
+	Leaves: page.Define[work.Leaves](templates, "time_off.html"),
 }
 
 // Mount adds the pages to site.

@@ -2,7 +2,9 @@ package desk
 
 import (
 	"cmp"
+	"errors"
 	"slices"
+	"strconv"
 
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
@@ -90,9 +92,11 @@ func (p pages) renderBulk(r *page.Request, view bulkView) error {
 		case !slices.ContainsFunc(allowed, row.Can):
 			err = row.Allow(allowed[0])
 		case view.Action.NamesProvider():
-			row.Choice, err = p.propose(r, view.words, row.ID, proposed)
+			row.Choice, err = p.propose(r, view.words, row.State, proposed)
 		}
-		if refusal, refused := fault.From(err); refused {
+		if errors.Is(err, errNoCandidate) && row.CrewSize > 1 {
+			row.Problem = view.Text("desk.crew.by_itself", "size", strconv.FormatInt(row.CrewSize, 10))
+		} else if refusal, refused := fault.From(err); refused {
 			row.Problem = view.Explain(refusal)
 		} else if err != nil {
 			return err
@@ -107,27 +111,22 @@ func (p pages) renderBulk(r *page.Request, view bulkView) error {
 var errNoCandidate = fault.Define(fault.Conflict, "no_candidate", "Nobody can take this order, even with an override.")
 
 // propose lists an order's candidates, and picks the best who has not been picked for another:
-// one provider can seldom take two, and holds only one offer.
-func (p pages) propose(r *page.Request, w words, o id.Order, proposed map[id.Provider]bool) (page.Field, error) {
-	prospects, err := p.Dispatch.Prospects(r.Context(), r.Actor, o, "")
-	if err != nil || len(prospects) == 0 {
+// one provider can seldom take two, and holds only one offer. A crew is changed on its order's own page.
+func (p pages) propose(r *page.Request, w words, s order.State, proposed map[id.Provider]bool) (page.Field, error) {
+	prospects, err := p.Dispatch.Prospects(r.Context(), r.Actor, s.ID, "")
+	if prospects = takingWhole(prospects, s.Order); err != nil || len(prospects) == 0 || len(s.Shares) > 0 {
 		return page.Field{}, cmp.Or[error](err, errNoCandidate)
 	}
 	var options []page.Option
 	for _, prospect := range prospects {
-		c := w.candidate(prospect)
-		label := c.Name + " · " + c.Points + " · " + w.Km(c.Trip)
-		if !c.willing() {
-			label += " · " + c.Standing.Text
-		}
-		options = append(options, page.Option{Value: c.Provider.String(), Label: label})
+		options = append(options, w.option(w.candidate(prospect)))
 	}
 	best := prospects[max(0, slices.IndexFunc(prospects, func(p dispatch.Prospect) bool {
 		return !proposed[p.Provider] && len(p.SetAside) == 0 && p.LeftOut != fit.HoldsOffer
 	}))]
 	proposed[best.Provider] = true
-	r.Form.Default(providerField(o), best.Provider.String())
-	return r.Form.Field(providerField(o)).Among(options), nil
+	r.Form.Default(providerField(s.ID), best.Provider.String())
+	return r.Form.Field(providerField(s.ID)).Among(options), nil
 }
 
 func providerField(o id.Order) string { return "provider_" + o.String() }

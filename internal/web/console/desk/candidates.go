@@ -2,6 +2,7 @@ package desk
 
 import (
 	"errors"
+	"slices"
 
 	"shangmen/internal/base/fault"
 	"shangmen/internal/dispatch"
@@ -20,6 +21,7 @@ type candidate struct {
 	Standing page.Badge
 	Why      string
 	Chosen   bool
+	OnJob    bool
 }
 
 // Able reports whether the desk can give them the order, with an override if need be.
@@ -37,15 +39,8 @@ func (p pages) addCandidates(r *page.Request, view *orderView) error {
 	if err != nil && !r.Form.Refuse(err) {
 		return err
 	}
-	for _, prospect := range prospects {
-		c := view.candidate(prospect)
-		switch c.Provider {
-		case view.Offer.ProviderID:
-			c.Standing, c.Why = page.Badge{Tone: page.Planned, Text: view.Text("desk.has_offer")}, ""
-		case view.Order.Job.ProviderID:
-			c.Standing, c.Why = page.Badge{Tone: page.Planned, Text: view.Text("desk.has_job")}, ""
-		}
-		view.Candidates = append(view.Candidates, c)
+	for _, prospect := range takingWhole(prospects, view.Order.Order) {
+		view.Candidates = append(view.Candidates, view.weigh(prospect))
 	}
 	// A refresh chooses nobody: a choice must never move under the dispatcher's hands.
 	if len(view.Candidates) > 0 && view.Candidates[0].willing() && !r.WantsPart() {
@@ -55,6 +50,32 @@ func (p pages) addCandidates(r *page.Request, view *orderView) error {
 		view.Candidates[i].Chosen = c.Provider.String() == r.Form.Text("provider_id")
 	}
 	return nil
+}
+
+// takingWhole leaves out those who could only be one of the order's crew.
+func takingWhole(prospects []dispatch.Prospect, o order.Order) []dispatch.Prospect {
+	return slices.DeleteFunc(prospects, func(p dispatch.Prospect) bool { return o.CrewSize > 1 && !p.Agency })
+}
+
+// weigh is candidate, but says so of whoever has the order's offer or its job.
+func (v orderView) weigh(p dispatch.Prospect) candidate {
+	c := v.candidate(p)
+	switch c.OnJob = slices.Contains(v.Order.Providers(), c.Provider); {
+	case c.Provider == v.Offer.ProviderID:
+		c.Standing, c.Why = page.Badge{Tone: page.Planned, Text: v.Text("desk.has_offer")}, ""
+	case c.OnJob:
+		c.Standing, c.Why = page.Badge{Tone: page.Planned, Text: v.Text("desk.has_job")}, ""
+	}
+	return c
+}
+
+// option is a candidate in one line, for choosing from a list.
+func (w words) option(c candidate) page.Option {
+	label := c.Name + " · " + c.Points + " · " + w.Km(c.Trip)
+	if !c.willing() {
+		label += " · " + c.Standing.Text
+	}
+	return page.Option{Value: c.Provider.String(), Label: label}
 }
 
 func (w words) candidate(p dispatch.Prospect) candidate {

@@ -3,10 +3,14 @@ package desk
 import (
 	"html/template"
 	"net/url"
+	"slices"
 
 	"shangmen/internal/base/paging"
+	"shangmen/internal/booking"
 	"shangmen/internal/dispatch"
+	"shangmen/internal/engine/fit"
 	"shangmen/internal/order"
+	"shangmen/internal/web/console/leaves"
 	"shangmen/internal/web/dayview"
 	"shangmen/internal/web/page"
 )
@@ -21,8 +25,8 @@ type dayView struct {
 	Before, Today, After string
 	Drawing              template.HTML
 	Paging               page.Paging
-	// Focused names the provider who is picked out, and Move leads to reassigning their jobs.
-	Focused, Move string
+	// Focused names the provider who is picked out. Move leads to reassigning their jobs, and Leave to entering their time off.
+	Focused, Move, Leave string
 }
 
 var dayPage = page.Define[dayView](templates, "day.html", "parts.html")
@@ -41,6 +45,9 @@ func (p pages) showDay(r *page.Request, in cityView) error {
 	for i, row := range plan.Rows {
 		if row.Focused {
 			view.Focused, view.Move = row.Name, reassigning(day.Items[i].Jobs)
+			if r.Actor.Is(booking.Stewards...) {
+				view.Leave = leaves.PathOf(day.Items[i].Provider) + "?day=" + view.Query.Day
+			}
 		}
 	}
 	if view.Drawing, err = dayview.Draw(in.Wording, plan); err != nil {
@@ -51,10 +58,11 @@ func (p pages) showDay(r *page.Request, in cityView) error {
 
 // drawable focuses on the provider whom the address names.
 func (w words) drawable(r *page.Request, day dispatch.Day) dayview.Plan {
-	plan := dayview.Plan{From: day.From, Until: day.Until, Centre: w.City.Centre, Unassigned: w.stops(day.Unassigned), UnassignedCount: day.UnassignedCount}
+	plan := dayview.Plan{From: day.From, Until: day.Until, Centre: w.City.Centre, Unassigned: w.stops(day.Unassigned, ""), UnassignedCount: day.UnassignedCount}
 	for _, i := range day.Items {
 		key := i.Provider.String()
-		row := dayview.Row{Key: key, Name: i.Name, Href: r.Href("provider", key), Focused: r.Query("provider") == key, Home: i.Home, Many: i.Agency, Stops: w.stops(i.Jobs)}
+		row := dayview.Row{Key: key, Name: i.Name, Href: r.Href("provider", key), Focused: r.Query("provider") == key, Home: i.Home, Many: i.Agency, Stops: w.stops(i.Jobs, key)}
+		row.Held, row.Away = w.kept(i, day.Unassigned)
 		if row.Focused {
 			row.Href = r.Href("provider", "")
 		}
@@ -63,15 +71,38 @@ func (w words) drawable(r *page.Request, day dispatch.Day) dayview.Plan {
 	return plan
 }
 
-func (w words) stops(calls []dispatch.Call) (stops []dayview.Stop) {
+// stops draws one row's calls. A crew's job is on several rows, so its key names the row too.
+func (w words) stops(calls []dispatch.Call, row string) (stops []dayview.Stop) {
 	for _, c := range calls {
 		standing := w.Standing(order.Order{Status: c.Status, Alarm: c.Alarm})
-		stops = append(stops, dayview.Stop{
+		stop := dayview.Stop{
 			Key: c.Order.String(), Label: c.ServiceName, Detail: c.Area + " · " + standing.Text, Href: w.Path(c.Order), Tone: standing.Tone,
-			Place: c.Place, Start: c.Start, End: c.End, Travel: c.Travel,
-		})
+			Place: c.Place, Start: c.Start, End: c.End, Travel: c.Travel, People: int(c.CrewSize),
+		}
+		if c.CrewSize > 1 && row != "" {
+			stop.Key += "-" + row
+		}
+		stops = append(stops, stop)
 	}
 	return stops
+}
+
+// kept draws held time and time off. A hold whose order is unpaid, or is not among those listed, goes without its service's name.
+func (w words) kept(i dispatch.Itinerary, waiting []dispatch.Call) (held, away []dayview.Stop) {
+	for _, e := range i.Kept {
+		if e.Kind == fit.LeaveEntry {
+			away = append(away, dayview.Stop{Label: w.Text("dayboard.away"), Href: leaves.PathOf(i.Provider), Start: e.Start, End: e.End})
+			continue
+		}
+		stop := dayview.Stop{
+			Key: e.Order.String(), Label: w.Text("dayboard.held"), Detail: w.Text("dayboard.held_help"), Href: w.Path(e.Order), Tone: page.Waiting, Start: e.Start, End: e.End,
+		}
+		if n := slices.IndexFunc(waiting, func(c dispatch.Call) bool { return c.Order == e.Order }); n >= 0 {
+			stop.Label = w.Text("dayboard.held_for", "service", waiting[n].ServiceName)
+		}
+		held = append(held, stop)
+	}
+	return held, away
 }
 
 // reassigning is the address of the bulk form for those jobs that have not started. It is empty if all have.

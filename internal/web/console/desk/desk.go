@@ -70,6 +70,14 @@ func (w words) Left(until clock.Instant) string {
 	return w.Text("desk.left", "length", w.Length(minutes))
 }
 
+// People says how many an order takes, or nothing if that is one.
+func (w words) People(size int64) string {
+	if size <= 1 {
+		return ""
+	}
+	return w.Count("desk.crew.size", int(size))
+}
+
 // Seeker says who is looking for a waiting order's provider.
 func (w words) Seeker(desk dispatch.DeskReason, inHall bool) page.Badge {
 	switch {
@@ -85,6 +93,7 @@ func (w words) Seeker(desk dispatch.DeskReason, inHall bool) page.Badge {
 var deskTones = map[dispatch.DeskReason]page.Tone{
 	dispatch.ByRule: page.Planned, dispatch.ForReview: page.Active, dispatch.Exhausted: page.Waiting,
 	dispatch.ShortOfTime: page.Bad, dispatch.PulledBack: page.Waiting, dispatch.HeldOpen: page.Active,
+	dispatch.Uncovered: page.Bad, dispatch.NeedsCrew: page.Planned,
 }
 
 // cityView is what the queue, the day board and the plan share.

@@ -33,12 +33,14 @@ type orderView struct {
 	MayAct     bool
 	Keyword    string
 	Candidates []candidate
-	Form       *page.Form
+	// Staffing is nil unless the order takes several people. Candidates are then agencies alone.
+	Staffing *crewView
+	Form     *page.Form
 	// Here is the page's address, to which its forms post.
 	Here string
 }
 
-var orderPage = page.Define[orderView](templates, "order.html", "candidates.html", "customer.html", "parts.html")
+var orderPage = page.Define[orderView](templates, "order.html", "candidates.html", "crew.html", "customer.html", "parts.html")
 
 func (p pages) showOrder(r *page.Request) error {
 	wanted, err := page.PathID[id.Order](r, "order")
@@ -63,6 +65,9 @@ func (p pages) showOrder(r *page.Request) error {
 	view.Customer, customerErr = p.background(r, view.Order.Order)
 	if view.MayAct {
 		err = p.addCandidates(r, &view)
+	}
+	if err == nil && view.MayAct && view.Order.CrewSize > 1 {
+		err = p.addCrew(r, &view)
 	}
 	if err := cmp.Or(trailErr, customerErr, err); err != nil {
 		return err
@@ -112,6 +117,9 @@ func (p pages) act(r *page.Request) error {
 	w, err := p.words(r, id.CityOf(wanted))
 	if err != nil {
 		return err
+	}
+	if sentCrew(r.Form) {
+		return p.actOnCrew(r, w, wanted)
 	}
 	m := moveIn(r.Form, w)
 	m.Order, m.Provider, m.From = wanted, optionalProvider(r.Form, "provider_id"), optionalProvider(r.Form, "from_provider_id")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html/template"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"shangmen/internal/base/clock"
@@ -94,8 +95,10 @@ func (p pages) drawPlan(r *page.Request, view *planView) error {
 	}
 	drawn := view.drawable(r, day)
 	mark(drawn.Unassigned)
-	for _, row := range drawn.Rows {
+	for i, row := range drawn.Rows {
 		mark(row.Stops)
+		// The plan's own place for an order stands in for its hold.
+		drawn.Rows[i].Held = slices.DeleteFunc(row.Held, func(held dayview.Stop) bool { return lines[held.Key].Provider != 0 })
 	}
 	view.Paging = r.Paging(day.Next)
 	view.Drawing, err = dayview.Draw(view.Wording, drawn)

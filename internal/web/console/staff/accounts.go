@@ -40,6 +40,7 @@ type accountView struct {
 	words
 	Of                      account.Profile
 	IsStaff, MaySetPassword bool
+	Stake                   *stake
 }
 
 var accountPage = page.Define[accountView](templates, "account.html")
@@ -53,8 +54,12 @@ func (p pages) showAccount(r *page.Request) error {
 	if err != nil {
 		return err
 	}
+	stake, err := p.atStake(r, of)
+	if err != nil {
+		return err
+	}
 	return accountPage.Render(r, accountView{
-		words: w, Of: of, IsStaff: of.Is(actor.Staff...),
+		words: w, Of: of, Stake: stake, IsStaff: of.Is(actor.Staff...),
 		MaySetPassword: of.Is(actor.Providers...) && r.Actor.Is(actor.Admin, actor.Support),
 	})
 }
@@ -75,7 +80,19 @@ func (p pages) act(r *page.Request, done locale.Key, change func(id.Account) (ac
 }
 
 func (p pages) freeze(r *page.Request) error {
-	return p.act(r, "accounts.done.freeze", func(a id.Account) (account.Profile, error) {
+	of, err := p.account(r)
+	if err != nil {
+		return err
+	}
+	stake, err := p.atStake(r, of)
+	if err != nil {
+		return err
+	}
+	done := locale.Key("accounts.done.freeze")
+	if stake != nil && stake.Count > 0 {
+		done = "accounts.freeze.moving"
+	}
+	return p.act(r, done, func(a id.Account) (account.Profile, error) {
 		return p.Accounts.Freeze(r.Context(), r.Actor, a, r.Form.Text("reason"))
 	})
 }
