@@ -2,11 +2,14 @@ package miniprogram_test
 
 import (
 	"fmt"
+	"path"
 	"testing"
 
 	"shangmen/internal/app/apptest"
+	"shangmen/internal/base/id"
 	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/order"
+	"shangmen/internal/pack"
 	"shangmen/internal/web/browsertest"
 )
 
@@ -60,10 +63,50 @@ func TestFromSigningInToPaying(t *testing.T) {
 	placed := f.unpaid(number)
 	b.Visit("/orders/" + placed.String())
 	b.Screenshot("miniprogram-order")
+	payNatively(p, b)
+	if got := f.Order(placed).Status; got != order.Dispatching {
+		t.Errorf("the order is %s", got)
+	}
+
+	bookATimeThatFillsUp(f, p, b)
+	buyAPack(f, p, b)
+}
+
+// payNatively presses the page's button to pay, and goes where the native page then sends the web view.
+func payNatively(p *phone, b *browsertest.Browser) {
 	browsertest.Eval[bool](b, `import(new URL("miniprogram.js", document.scripts[0].src)).then(() => true)`)
 	b.Click(`[data-module="miniprogram"] button`)
 	b.Visit(p.navigateTo(bridged(b)).path())
-	if got := f.Order(placed).Status; got != order.Dispatching {
-		t.Errorf("the order is %s", got)
+}
+
+func bookATimeThatFillsUp(f *firm, p *phone, b *browsertest.Browser) {
+	f.Honest()
+	f.Worker("测试阿姨", 0)
+	b.Visit("/services/" + f.Service.String())
+	b.Fill("#field-notes", "家里有猫")
+	b.Click(`#free-slots label:has([value*="10:00"])`)
+	f.Book(f.Customer(1), f.At("10:00"), 1)
+	b.Follow("#place")
+	b.See("#slots", "已约满")
+	b.Gone(`#slots [name=start][value*="10:00"]`)
+	b.Screenshot("miniprogram-full")
+
+	b.Click("#slots .slot.suggested")
+	b.Follow("#place")
+	b.See("main", "待支付", "家里有猫")
+	payNatively(p, b)
+	f.Expect(must(id.Parse[id.Order](path.Base(b.Path()))), order.Dispatching)
+}
+
+func buyAPack(f *firm, p *phone, b *browsertest.Browser) {
+	deal := must(f.Packs.SaveDeal(f.T.Context(), f.admin, pack.Deal{ServiceID: f.Service, Quantity: 2, Visits: 10, PriceFen: 90000, OnSale: true}))
+	before := f.wechatPay.Balance()
+	b.Visit("/deals")
+	b.Follow("#deal-" + deal.ID.String() + " button")
+	payNatively(p, b)
+	b.See("#standing", "10")
+	b.Gone("#pay")
+	if took := f.wechatPay.Balance() - before; took != deal.PriceFen {
+		f.T.Errorf("WeChat Pay took ¥%s", took)
 	}
 }

@@ -41,6 +41,9 @@ func NoticeFor(city catalog.City, who actor.Actor, now clock.Instant) Notice {
 // Zone is that of the city.
 func (n Notice) Zone() *time.Location { return n.city.Zone }
 
+// Check refuses a fixed start that is too soon or too far ahead.
+func (n Notice) Check(start clock.Instant) error { return n.check(start, 0) }
+
 func (n Notice) check(start, latest clock.Instant) error {
 	switch {
 	case start <= n.TooSoon:

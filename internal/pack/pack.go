@@ -11,8 +11,12 @@ import (
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/infra/bus"
 	"shangmen/internal/infra/db"
 )
+
+// Changed announces the customer of a pack that was bought, drawn on or refunded.
+const Changed bus.Topic[id.Account] = "pack"
 
 // Why a pack cannot pay for a booking.
 var (
@@ -72,6 +76,7 @@ func (p Pack) NextWorth() money.Fen { return p.BalanceFen.Share(1, max(1, p.Visi
 
 // Save stores a new pack, or the changes to a locked one.
 func (p Pack) Save(ctx context.Context, tx *db.Tx) error {
+	db.Announce(tx, Changed, p.CustomerID)
 	return New(tx).savePack(ctx, savePackParams(p))
 }
 

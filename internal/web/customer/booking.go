@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"html/template"
 	"io"
+	"slices"
 	"strconv"
 	"time"
 
@@ -19,6 +21,7 @@ import (
 	"shangmen/internal/infra/once"
 	"shangmen/internal/infra/upload"
 	"shangmen/internal/order"
+	"shangmen/internal/pack"
 	"shangmen/internal/web/catalogview"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
@@ -38,12 +41,19 @@ type bookingView struct {
 	Surcharges []catalogview.Surcharge
 	SignedIn   bool
 	Addresses  []page.Option
+	// Workers have served the customer, and can be asked for.
+	Workers []page.Option
+	Picker  template.HTML
+	Deals   []deal
 	// Quote prices what the form holds, if it can be priced.
 	Quote *catalog.Quote
 	// Coupons are tried against the quote, and Chosen is zero for none.
 	Coupons []couponChoice
 	Chosen  coupon.Choice
-	Form    *page.Form
+	// Packs could pay in place of a coupon, and Pack is zero for none.
+	Packs []pack.Pack
+	Pack  pack.Pack
+	Form  *page.Form
 	// Key makes a form that is sent twice place one order.
 	Key string
 	// Photos have arrived. A refused form keeps them, as a browser cannot be made to choose them again.
@@ -52,7 +62,7 @@ type bookingView struct {
 
 func (bookingView) MaxPhotos() int { return order.MaxPhotos }
 
-var bookingPage = page.Define[bookingView](templates, "booking.html")
+var bookingPage = page.Define[bookingView](templates, "booking.html", "deal.html")
 
 func (p pages) loadBooking(r *page.Request) (view bookingView, err error) {
 	service, err := page.PathID[id.Service](r, "service")
@@ -75,7 +85,32 @@ func (p pages) loadBooking(r *page.Request) (view bookingView, err error) {
 			view.Addresses = append(view.Addresses, addressOption(address))
 		}
 	}
+	if err == nil {
+		view.Workers, err = p.workerOptions(r, view.City.ID)
+	}
 	return view, err
+}
+
+// offered is value if it is among the options, and otherwise empty.
+func offered(options []page.Option, value string) string {
+	if slices.ContainsFunc(options, func(o page.Option) bool { return o.Value == value }) {
+		return value
+	}
+	return ""
+}
+
+// usualQuantity is the one that a pack of the customer's pays for, or else the least.
+func (p pages) usualQuantity(r *page.Request, view bookingView) (int64, error) {
+	if !view.SignedIn {
+		return view.Listing.MinQuantity, nil
+	}
+	packs, err := p.Packs.Packs(r.Context(), r.Actor, 0)
+	for _, held := range packs {
+		if held.ServiceID == view.Listing.ID && held.VisitsLeft > 0 {
+			return held.Quantity, err
+		}
+	}
+	return view.Listing.MinQuantity, err
 }
 
 func addressOption(a account.Address) page.Option {
@@ -87,15 +122,26 @@ func (p pages) showBooking(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	notice := max(view.City.Settings.LeadMinutes, view.City.Settings.PoolLeadMinutes)
-	start := suggestStart(view.Now.Add(notice.Duration() + timeToDecide).In(view.Zone))
-	r.Form.Default("date", cmp.Or(r.Query("date"), start.Format(time.DateOnly)))
-	r.Form.Default("time", cmp.Or(r.Query("time"), start.Format("15:04")))
-	r.Form.Default("quantity", cmp.Or(r.Query("quantity"), strconv.FormatInt(view.Listing.MinQuantity, 10)))
-	if len(view.Addresses) > 0 {
-		r.Form.Default("address_id", cmp.Or(r.Query("address"), view.Addresses[0].Value))
+	for _, name := range []string{"date", "time", "start", "coupon_id", "pack_id", "frequency", "weekdays"} {
+		if given := r.URL.Query()[name]; len(given) > 0 {
+			r.Form.Set(name, given...)
+		}
 	}
-	r.Form.Default("coupon_id", r.Query("coupon_id"))
+	if view.City.Settings.BeyondCapacity && !r.WantsPart() {
+		notice := max(view.City.Settings.LeadMinutes, view.City.Settings.PoolLeadMinutes)
+		start := suggestStart(view.Now.Add(notice.Duration() + timeToDecide).In(view.Zone))
+		r.Form.Default("date", start.Format(time.DateOnly))
+		r.Form.Default("time", start.Format("15:04"))
+	}
+	quantity, err := p.usualQuantity(r, view)
+	if err != nil {
+		return err
+	}
+	r.Form.Default("quantity", cmp.Or(r.Query("quantity"), strconv.FormatInt(quantity, 10)))
+	if len(view.Addresses) > 0 {
+		r.Form.Default("address_id", cmp.Or(offered(view.Addresses, r.Query("address")), view.Addresses[0].Value))
+	}
+	r.Form.Default("provider_id", offered(view.Workers, r.Query("provider")))
 	view.price()
 	return p.renderBooking(r, view)
 }
@@ -111,17 +157,13 @@ func (p pages) returnToBooking(r *page.Request) error {
 	return r.Redirect(servicePath(service))
 }
 
-func (v bookingView) start() (time.Time, error) {
-	return time.ParseInLocation(clock.Layout, v.Form.Text("date")+" "+v.Form.Text("time"), v.Zone)
-}
-
 // latest is the end of the window, on the day that it opens, or zero for a fixed time.
-func (v bookingView) latest() clock.Instant {
+func (v bookingView) latest(start clock.Instant) clock.Instant {
 	wall := v.Form.Text("latest_start")
 	if wall == "" {
 		return 0
 	}
-	latest, err := time.ParseInLocation(clock.Layout, v.Form.Text("date")+" "+wall, v.Zone)
+	latest, err := time.ParseInLocation(clock.Layout, start.In(v.Zone).Format(time.DateOnly)+" "+wall, v.Zone)
 	if err != nil {
 		v.Form.Refuse(slotview.ErrNotATime.On("latest_start"))
 	}
@@ -145,10 +187,10 @@ func (p pages) takePhotos(r *page.Request) (photos []id.Upload, err error) {
 }
 
 func (v *bookingView) price() {
-	start, startErr := v.start()
+	start, chosen := slotview.Chosen(v.Form, v.Zone)
 	quantity, err := strconv.ParseInt(v.Form.Text("quantity"), 10, 64)
-	if cmp.Or(startErr, err, v.Listing.CheckQuantity(quantity)) == nil {
-		v.Quote = new(v.Listing.Quote(quantity, start))
+	if chosen && cmp.Or(err, v.Listing.CheckQuantity(quantity)) == nil {
+		v.Quote = new(v.Listing.Quote(quantity, start.In(v.Zone)))
 	}
 }
 
@@ -182,17 +224,23 @@ func (p pages) book(r *page.Request) error {
 	if view.Photos, err = p.takePhotos(r); err != nil && !r.Form.Refuse(err) {
 		return err
 	}
-	view.price()
-	start, err := view.start()
-	if err != nil {
-		r.Form.Refuse(slotview.ErrNotATime.On("start"))
+	if view.price(); slotview.Browsing(r) {
+		return p.renderBooking(r, view)
 	}
+	start := slotview.Start(r.Form, view.Zone)
 	request := booking.Request{
 		Service: view.Listing.ID, Address: page.FormID[id.Address](r.Form, "address_id"),
-		Start: clock.At(start), Latest: view.latest(), Quantity: r.Form.Int("quantity"),
+		Start: start, Quantity: r.Form.Int("quantity"), Provider: wantedWorker(r.Form),
 		Notes: r.Form.Text("notes"), Photos: view.Photos, Agreed: view.agreed(),
 	}
-	if chosen := r.Form.Text("coupon_id"); chosen != "" && chosen != noCoupon {
+	if view.Regular() {
+		return p.beginSeries(r, view, request)
+	}
+	request.Latest = view.latest(start)
+	if chosen := r.Form.Text("pack_id"); chosen != "" && chosen != none {
+		request.Pack = page.FormID[id.Pack](r.Form, "pack_id")
+	}
+	if chosen := r.Form.Text("coupon_id"); chosen != "" && chosen != none {
 		request.Coupon = page.FormID[id.Coupon](r.Form, "coupon_id")
 	}
 	if r.Form.Err() != nil {

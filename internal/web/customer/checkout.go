@@ -21,9 +21,10 @@ import (
 // callParameter marks the one page load that opens WeChat's payment sheet.
 const callParameter = "wechat"
 
-// checkout is the data of the template of that name: how to pay what an order owes.
+// checkout is the data of the template of that name: how to pay what an order owes, or for a pack.
 type checkout struct {
 	Order  id.Order
+	Pack   id.Pack
 	Owing  money.Fen
 	Action string
 	// Left is the time to pay an unpaid order. Once it is Overdue, the channel is being asked.
@@ -70,12 +71,18 @@ func (p pages) checkoutOf(r *page.Request, w orderview.Words, c booking.Checkout
 	if c.OwingFen() == 0 {
 		return nil, nil
 	}
-	scene := sceneOf(r)
-	view = &checkout{Order: c.ID, Owing: c.OwingFen(), Action: action, InMiniProgram: scene == pay.MiniProgram && r.Actor.Account == c.CustomerID}
+	view = &checkout{Order: c.ID, Owing: c.OwingFen(), Action: action}
 	if c.Status == order.Unpaid {
 		left := c.PayByAt.Sub(w.Now)
 		view.Left, view.Overdue = w.Length(clock.Minutes((left+time.Minute-1)/time.Minute)), left <= 0
 	}
+	return view, p.offerChannels(r, w, view, c.CustomerID, c.Trade)
+}
+
+// offerChannels fills in the ways to pay a customer's bill, and the prompt of its open trade.
+func (p pages) offerChannels(r *page.Request, w orderview.Words, view *checkout, customer id.Account, open payment.Trade) (err error) {
+	scene := sceneOf(r)
+	view.InMiniProgram = scene == pay.MiniProgram && r.Actor.Account == customer
 	names, native := p.Booking.Channels(), p.channelsFor(scene)
 	if view.InMiniProgram && len(native) > 0 {
 		names = native
@@ -83,17 +90,17 @@ func (p pages) checkoutOf(r *page.Request, w orderview.Words, c booking.Checkout
 	if scene == pay.InWeChat && len(native) > 0 && r.Actor.Role == actor.Anonymous && p.Accounts.Ways().WeChatWeb {
 		view.SignIn = page.Customer.SignInPath() + "?next=" + r.URL.EscapedPath()
 	}
-	switch prompt := c.Trade.Prompt; {
+	switch prompt := open.Prompt; {
 	case prompt.QR != "" && !view.InMiniProgram:
-		view.Code = &paymentCode{Channel: w.Channel(c.Trade.Channel)}
+		view.Code = &paymentCode{Channel: w.Channel(open.Channel)}
 		if strings.HasPrefix(prompt.QR, "https://") && scene == pay.QR {
 			view.Code.Link = prompt.QR
 		}
 		view.Code.qrCode, err = drawQR(prompt.QR)
-		if scene != pay.InWeChat || !slices.Contains(native, c.Trade.Channel) {
-			names = slices.DeleteFunc(names, func(name payment.ChannelName) bool { return name == c.Trade.Channel })
+		if scene != pay.InWeChat || !slices.Contains(native, open.Channel) {
+			names = slices.DeleteFunc(names, func(name payment.ChannelName) bool { return name == open.Channel })
 		}
-	case c.Trade.Scene == pay.InWeChat && scene == pay.InWeChat && r.Query(callParameter) != "":
+	case open.Scene == pay.InWeChat && scene == pay.InWeChat && r.Query(callParameter) != "":
 		var call []byte
 		call, err = json.Marshal(prompt.JSAPI)
 		view.Call = string(call)
@@ -101,12 +108,12 @@ func (p pages) checkoutOf(r *page.Request, w orderview.Words, c booking.Checkout
 	for _, name := range names {
 		view.Channels = append(view.Channels, page.Option{Value: string(name), Label: w.Channel(name)})
 	}
-	return view, err
+	return err
 }
 
 // collect starts paying by the channel that was pressed, and goes back. A channel may
-// answer later, so the page itself says whether the order is paid.
-func (p pages) collect(r *page.Request, back string, through func(payment.Way) (booking.Checkout, error)) error {
+// answer later, so the page itself says whether the bill is paid.
+func (p pages) collect(r *page.Request, back string, through func(payment.Way) error) error {
 	way := payment.Way{Channel: payment.ChannelName(r.Form.Text("channel"))}
 	if sceneOf(r) == pay.InWeChat && slices.Contains(p.channelsFor(pay.InWeChat), way.Channel) {
 		inside, err := p.WayToPay(r.Context(), r.Actor, way.Channel, pay.InWeChat)
@@ -118,7 +125,7 @@ func (p pages) collect(r *page.Request, back string, through func(payment.Way) (
 			way = inside
 		}
 	}
-	if _, err := through(way); err != nil {
+	if err := through(way); err != nil {
 		return r.Refused(back, err)
 	}
 	if way.Scene == pay.InWeChat {
@@ -132,7 +139,8 @@ func (p pages) pay(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return p.collect(r, orderPath(wanted), func(way payment.Way) (booking.Checkout, error) {
-		return p.Booking.Pay(r.Context(), r.Actor, wanted, way)
+	return p.collect(r, orderPath(wanted), func(way payment.Way) error {
+		_, err := p.Booking.Pay(r.Context(), r.Actor, wanted, way)
+		return err
 	})
 }

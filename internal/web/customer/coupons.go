@@ -2,13 +2,10 @@ package customer
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"shangmen/internal/base/actor"
-	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
-	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/coupon"
 	"shangmen/internal/web/couponview"
@@ -16,11 +13,7 @@ import (
 	"shangmen/internal/web/page"
 )
 
-const (
-	offersPath = "/coupons"
-	// noCoupon is a customer's choice to use none. A form that has yet to choose gets the best.
-	noCoupon = "none"
-)
+const offersPath = "/coupons"
 
 type offersView struct {
 	Offers   []offer
@@ -96,36 +89,3 @@ func (p pages) showWallet(r *page.Request) error {
 	}
 	return walletPage.Render(r, view)
 }
-
-type couponChoice struct {
-	coupon.Choice
-	// Note is its last day, or why it cannot be used.
-	Note string
-}
-
-// renderBooking adds the coupons for what the form holds. A choice that no longer fits gives way to the best.
-func (p pages) renderBooking(r *page.Request, view bookingView) error {
-	if view.Quote == nil || !view.SignedIn {
-		return bookingPage.Render(r, view)
-	}
-	start, _ := view.start() // there is a quote, so it has been read before
-	checkout, err := p.Booking.Checkout(r.Context(), r.Actor, view.Listing.ID, r.Form.Int("quantity"), clock.At(start))
-	if err != nil {
-		return err
-	}
-	for _, c := range checkout.Choices {
-		note := couponview.LastDay(r.Language, c.Held)
-		if c.Refusal != nil {
-			note = r.Language.Refusal(c.Refusal)
-		}
-		view.Coupons = append(view.Coupons, couponChoice{c, note})
-	}
-	if wanted := r.Form.Text("coupon_id"); wanted != noCoupon && len(checkout.Choices) > 0 {
-		picked := slices.IndexFunc(checkout.Choices, func(c coupon.Choice) bool { return c.Refusal == nil && c.Coupon.ID.String() == wanted })
-		view.Chosen = checkout.Choices[max(picked, 0)]
-	}
-	return bookingPage.Render(r, view)
-}
-
-// Payable is the quote less the chosen coupon.
-func (v bookingView) Payable() money.Fen { return v.Quote.Total - v.Chosen.Discount }

@@ -64,7 +64,7 @@ func TestACustomerGoesFromClaimToDiscountedOrderOnAPhone(t *testing.T) {
 	b.See("#total", "¥100")
 	// The choice outlasts a refusal.
 	b.Fill("#field-time", "05:00")
-	b.Follow("#book button")
+	b.Follow("#place")
 	b.Fill("#field-time", "10:00")
 	b.Fill("#field-quantity", "")
 	b.Click("#field-quantity")
@@ -73,7 +73,7 @@ func TestACustomerGoesFromClaimToDiscountedOrderOnAPhone(t *testing.T) {
 	b.Click("#coupons .choice:nth-of-type(2)")
 	b.See("#total", "¥127.50")
 	b.Screenshot("coupons-booking")
-	b.Follow("#book button")
+	b.Follow("#place")
 	b.See("#discount", "整点抢券", "−¥22.50")
 	b.See("main", "待支付", "¥127.50")
 	b.Screenshot("coupons-order")

@@ -1,4 +1,5 @@
-// Package customer is a customer's pages, for a phone: the portal, booking, and their orders, coupons and addresses.
+// Package customer is a customer's pages, for a phone: the portal, booking, and their orders,
+// regular visits, packs, coupons, workers and addresses.
 package customer
 
 import (
@@ -35,6 +36,10 @@ func Mount(site *page.Site, a *app.App) {
 	section.Get("/orders/{order}", customers, p.showOrder)
 	section.Post("/orders/{order}/pay", customers, p.pay)
 	section.Post("/orders/{order}/cancel", customers, p.cancel)
+	section.Get("/orders/{order}/move", customers, p.showMove(p.orderMover))
+	section.Post("/orders/{order}/move", customers, p.move(p.orderMover))
+	section.Post("/orders/{order}/pack", customers, p.payWithPack)
+	section.Post("/orders/{order}/extras/{extra}", customers, p.answerExtra)
 	section.Post("/orders/{order}/hide", customers, p.hide)
 	section.Get(orderview.PhotoRoute(page.Customer), customers, orderview.ServePhoto(a))
 	section.Get("/pay/{order}/{secret}", page.Anyone, p.showPayLink)
@@ -45,6 +50,23 @@ func Mount(site *page.Site, a *app.App) {
 	section.Stream(offersPath+"/events", customers, p.watchOffers)
 	section.Post("/campaigns/{campaign}/claim", customers, p.claim)
 	section.Get(couponview.WalletPath, customers, p.showWallet)
+	section.Get(regularsPath, customers, p.showRegulars)
+	section.Get(regularsPath+"/{series}", customers, p.showSeries)
+	section.Post(regularsPath+"/{series}", customers, p.changeSeries)
+	section.Post(regularsPath+"/{series}/visits/{planned}/skip", customers, p.changeVisit("regulars.skipped", p.skip))
+	section.Post(regularsPath+"/{series}/visits/{planned}/restore", customers, p.changeVisit("regulars.restored", p.restore))
+	section.Get(regularsPath+"/{series}/visits/{planned}/move", customers, p.showMove(p.visitMover))
+	section.Post(regularsPath+"/{series}/visits/{planned}/move", customers, p.move(p.visitMover))
+	section.Get(dealsPath, page.Anyone, p.showDeals)
+	section.Get(dealsPath+"/enter", customers, func(r *page.Request) error { return r.Redirect(dealsPath) })
+	section.Post(dealsPath+"/{deal}/buy", customers, p.buy)
+	section.Get(packsPath, customers, p.showPacks)
+	section.Stream(packsPath+"/events", customers, p.watchPacks)
+	section.Get(packsPath+"/{pack}", customers, p.showPack)
+	section.Post(packsPath+"/{pack}/pay", customers, p.payForPack)
+	section.Post(packsPath+"/{pack}/refund", customers, p.refundPack)
+	section.Get(workersPath, customers, p.showWorkers)
+	section.Post(workersPath+"/{provider}", customers, p.setStance)
 	section.Get("/me", customers, p.showMe)
 	section.Post("/me", customers, p.rename)
 	section.Get("/me/addresses/new", customers, p.showAddress)

@@ -32,7 +32,7 @@ func TestACustomerGoesFromBookingToRatingOnAPhone(t *testing.T) {
 	b.Fill("#field-notes", "家里有猫")
 	b.Wait(choosePhoto)
 	b.Screenshot("customer-booking")
-	b.Follow("#book button")
+	b.Follow("#place")
 	b.See("main", "待支付", "今天 10:00–11:00 之间开始", "家里有猫", "¥100", "还剩 15 分钟")
 	b.Wait(`(photo => (photo.scrollIntoView(), photo.naturalWidth))(document.querySelector("#photos-booking img"))`)
 	o := must(id.Parse[id.Order](path.Base(b.Path())))

@@ -3,12 +3,16 @@ package customer
 import (
 	"slices"
 
+	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/booking"
 	"shangmen/internal/coupon"
+	"shangmen/internal/dispatch"
 	"shangmen/internal/order"
+	"shangmen/internal/pack"
 	"shangmen/internal/payment"
+	"shangmen/internal/review"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 )
@@ -28,10 +32,18 @@ type orderView struct {
 	SentBack  bool
 	MayCancel bool
 	Fee       money.Fen
-	Form      *page.Form
+	// MoveBy is the cut-off, and zero for an unpaid order, which has none.
+	MayMove bool
+	MoveBy  clock.Instant
+	// Packs could still pay for it.
+	Packs         []pack.Pack
+	Compensations []review.Compensation
+	// Workers are those who came, once the job is over.
+	Workers []worker
+	Form    *page.Form
 }
 
-var orderPage = page.Define[orderView](templates, "order.html", "checkout.html")
+var orderPage = page.Define[orderView](templates, "order.html", "checkout.html", "extras.html", "worker.html")
 
 func (p pages) showOrder(r *page.Request) error {
 	wanted, err := page.PathID[id.Order](r, "order")
@@ -69,15 +81,38 @@ func (p pages) showOrder(r *page.Request) error {
 	view.MayComplain = reviews.CannotComplain == nil || len(reviews.Complaints) > 0
 	view.Photos, view.Steps = view.Albums(page.Customer, view.Order), view.Progress(happenings)
 	for _, refund := range paid.Refunds {
-		view.Refunds = append(view.Refunds, view.refundStep(refund))
+		view.Refunds = append(view.Refunds, refundStep(view.Words, refund))
 	}
 	view.SentBack = slices.ContainsFunc(happenings, func(h order.Happening) bool { return h.Event.Action == order.ReturnPayment })
 	view.MayCancel, view.Fee = booking.CustomerMayCancel(view.Order.Status), booking.LateFee(view.Order.State, view.City.Settings, view.Now)
+	if err := p.addChoices(r, &view); err != nil {
+		return err
+	}
 	return orderPage.Render(r, view)
 }
 
+// addChoices finds what else the customer can do with the order, and what they are owed for damage.
+func (p pages) addChoices(r *page.Request, view *orderView) (err error) {
+	o := view.Order
+	view.MayMove = booking.CheckMovable(o.State, view.City, r.Actor, view.Now) == nil
+	if o.Can(order.Reschedule) && o.Status != order.Unpaid {
+		view.MoveBy = dispatch.CutOff(o.State, view.City)
+	}
+	if view.Checkout != nil && !view.Checkout.Overdue {
+		if view.Packs, err = p.Booking.PacksFor(r.Context(), r.Actor, o.ID); err != nil {
+			return err
+		}
+	}
+	if view.Compensations, err = p.Booking.CompensationsOf(r.Context(), r.Actor, o.ID); err != nil {
+		return err
+	}
+	view.Compensations = slices.DeleteFunc(view.Compensations, func(c review.Compensation) bool { return c.Status == review.CompensationVoid })
+	view.Workers, err = p.workersOf(r, view.Words, o)
+	return err
+}
+
 // refundStep says how far a refund has come, without the firm's own troubles.
-func (v orderView) refundStep(refund payment.Refund) page.Step {
+func refundStep(v orderview.Words, refund payment.Refund) page.Step {
 	step := page.Step{Tone: page.Waiting, Title: page.Yuan(refund.AmountFen), When: v.Moment(refund.CreatedAt)}
 	switch {
 	case refund.Status == payment.RefundConfirmed:

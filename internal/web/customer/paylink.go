@@ -5,7 +5,6 @@ import (
 
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
-	"shangmen/internal/booking"
 	"shangmen/internal/order"
 	"shangmen/internal/payment"
 	"shangmen/internal/web/orderview"
@@ -60,7 +59,8 @@ func (p pages) payByLink(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return p.collect(r, link.Path(), func(way payment.Way) (booking.Checkout, error) {
-		return p.Booking.PayByLink(r.Context(), link, way)
+	return p.collect(r, link.Path(), func(way payment.Way) error {
+		_, err := p.Booking.PayByLink(r.Context(), link, way)
+		return err
 	})
 }

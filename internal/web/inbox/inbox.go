@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"shangmen/internal/app"
+	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
@@ -112,6 +113,8 @@ func (p pages) open(r *page.Request) error {
 		return r.Done(p.orders, "inbox.job_lost")
 	case item.Kind == notify.CouponGranted:
 		return r.Redirect(couponview.WalletPath)
+	case item.Kind == notify.SeriesPaused && r.Actor.Is(actor.Customer):
+		return r.Redirect("/me/regulars")
 	case item.OrderID == 0:
 		return r.Redirect(p.path)
 	case item.Hearer == notify.Dispatchers:

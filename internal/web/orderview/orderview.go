@@ -84,7 +84,7 @@ func (w Words) When(s order.State) string {
 func (w Words) Crew(d order.Detail) string {
 	names := []string{d.ProviderName}
 	for _, person := range d.Crew {
-		if person.MemberID != 0 {
+		if person.MemberID != 0 || person.ProviderID != d.Job.ProviderID {
 			names = append(names, person.Name)
 		}
 	}

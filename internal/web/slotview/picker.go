@@ -102,7 +102,7 @@ var picker = page.Define[pickerView](templates, "picker.html")
 // HTML draws the picker with what the request's form holds.
 func (p Picker) HTML(r *page.Request) (template.HTML, error) {
 	view := pickerView{Picker: p, Form: r.Form, Shown: Day(r)}
-	if p.Blank == "" {
+	if p.Blank == "" && p.Slots.Day != 0 {
 		view.Shown = p.Slots.Day.In(p.Zone).Format(time.DateOnly)
 		view.Days, view.Free, view.Nearest = p.days(), p.chips(r.Form, p.Slots.Free, p.Clock), p.chips(r.Form, p.Slots.Nearest, p.Moment)
 	}
@@ -119,6 +119,11 @@ func (v pickerView) Followed() string { return strings.Join(v.Follows, " ") }
 
 // Refresh is the day that a button which keeps the day posts. Any text that is no date will do for none.
 func (v pickerView) Refresh() string { return cmp.Or(v.Shown, "first") }
+
+// Open reports whether the day shown is one that can be booked.
+func (v pickerView) Open() bool {
+	return slices.ContainsFunc(v.Days, func(day dayButton) bool { return day.Current })
+}
 
 func (p Picker) days() (days []dayButton) {
 	today, tomorrow := p.Now.Day(p.Zone)

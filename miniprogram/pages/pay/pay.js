@@ -12,12 +12,20 @@ async function showCashier({ timeStamp, nonceStr, package: prepay, signType, pay
   }
 }
 
-// The cashier's word is not passed on: the order's page asks WeChat Pay itself.
-async function pay(query, phoneCode) {
+// billOf is what the query asks to pay for: its path in the API, and its page.
+function billOf(query) {
+  const pack = encodeURIComponent(parameter(query, "pack"));
+  if (pack) return { path: `/packs/${pack}`, page: `/me/packs/${pack}` };
   const order = `/orders/${encodeURIComponent(parameter(query, "order"))}`;
-  const { payment } = await callAsCustomer("POST", `${order}/payments`, WAY, phoneCode);
+  return { path: order, page: order };
+}
+
+// The cashier's word is not passed on: the bill's page asks WeChat Pay itself.
+async function pay(query, phoneCode) {
+  const { path, page } = billOf(query);
+  const { payment } = await callAsCustomer("POST", `${path}/payments`, WAY, phoneCode);
   if (payment) await showCashier(payment.jsapi); // there is none if nothing is owed
-  await restartAt(order);
+  await restartAt(page);
 }
 
 Page(errand("正在发起支付…", pay));

@@ -1,5 +1,5 @@
 // Inside the mini-program, signing in, paying and locating are done by its native pages.
-// With data-module="miniprogram", a form with data-order pays there, and a button with
+// With data-module="miniprogram", a form with data-order or data-pack pays there, and a button with
 // data-challenge signs in there; with data-at-once it does so without being pressed.
 
 export const inMiniProgram = navigator.userAgent.includes("miniProgram");
@@ -25,10 +25,11 @@ function openNative(name, parameters) {
 // On the document, since a live page redraws its form.
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (event.defaultPrevented || !form.matches('[data-module="miniprogram"][data-order]')) return;
+  if (event.defaultPrevented || !form.matches('[data-module="miniprogram"]:is([data-order], [data-pack])')) return;
   if (!form.querySelector('[value="wechatpay"]')) return; // a demo's sandbox needs no cashier
   event.preventDefault();
-  openNative("pay", { order: form.dataset.order });
+  const { order, pack } = form.dataset;
+  openNative("pay", pack ? { pack } : { order });
 });
 
 const login = document.querySelector('[data-module="miniprogram"][data-challenge]');

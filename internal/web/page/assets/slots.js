@@ -51,7 +51,7 @@ form.addEventListener("input", ({ target }) => {
   const chip = picker().querySelector('[name="start"]:checked');
   if (target.name === "start" && typed) typed.value = "";
   if (target === typed && chip) chip.checked = false;
-  if (target.name && picker().dataset.follows?.split(" ").includes(target.name)) show(picker().querySelector("#refresh-slots").value);
+  if (target.name && picker().dataset.follows?.split(" ").includes(target.name)) show(form.elements.date.value || "first");
 });
 
 settle(0);

@@ -1,0 +1,112 @@
+package customer
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"shangmen/internal/base/fault"
+	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
+	"shangmen/internal/booking"
+	"shangmen/internal/coupon"
+	"shangmen/internal/pack"
+	"shangmen/internal/web/couponview"
+	"shangmen/internal/web/page"
+	"shangmen/internal/web/slotview"
+)
+
+// none is a customer's choice to use no coupon, or no pack. A form that has yet to choose gets the best.
+const none = "none"
+
+type couponChoice struct {
+	coupon.Choice
+	// Note is its last day, or why it cannot be used.
+	Note string
+}
+
+// renderBooking adds the ways to pay and the free times for what the form holds.
+func (p pages) renderBooking(r *page.Request, view bookingView) (err error) {
+	if view.Quote != nil && view.SignedIn && !view.Regular() {
+		err = p.addReductions(r, &view)
+	}
+	if err == nil && !r.WantsPart() {
+		view.Deals, err = p.dealsIn(r, view.City.ID)
+		view.Deals = slices.DeleteFunc(view.Deals, func(d deal) bool { return d.ServiceID != view.Listing.ID })
+	}
+	if err == nil && !r.WantsPart() && len(view.Addresses) > 0 {
+		err = p.addPicker(r, &view)
+	}
+	if err != nil {
+		return err
+	}
+	return bookingPage.Render(r, view)
+}
+
+// addReductions offers packs, and coupons unless a pack pays. A choice that no longer fits gives way to the best.
+func (p pages) addReductions(r *page.Request, view *bookingView) error {
+	start, _ := slotview.Chosen(r.Form, view.Zone) // there is a quote, so it has been read before
+	basket, err := p.Booking.Checkout(r.Context(), r.Actor, view.Listing.ID, r.Form.Int("quantity"), start)
+	if err != nil {
+		return err
+	}
+	if view.Packs = basket.Packs; r.Form.Text("pack_id") != none && len(view.Packs) > 0 {
+		picked := slices.IndexFunc(view.Packs, func(held pack.Pack) bool { return held.ID.String() == r.Form.Text("pack_id") })
+		view.Pack = view.Packs[max(picked, 0)]
+		return nil
+	}
+	for _, c := range basket.Choices {
+		note := couponview.LastDay(r.Language, c.Held)
+		if c.Refusal != nil {
+			note = r.Language.Refusal(c.Refusal)
+		}
+		view.Coupons = append(view.Coupons, couponChoice{c, note})
+	}
+	if wanted := r.Form.Text("coupon_id"); wanted != none && len(basket.Choices) > 0 {
+		picked := slices.IndexFunc(basket.Choices, func(c coupon.Choice) bool { return c.Refusal == nil && c.Coupon.ID.String() == wanted })
+		view.Chosen = basket.Choices[max(picked, 0)]
+	}
+	return nil
+}
+
+// Payable is the quote less the chosen coupon or pack.
+func (v bookingView) Payable() money.Fen {
+	if v.Pack.ID != 0 {
+		return v.Quote.Total - v.Quote.Base
+	}
+	return v.Quote.Total - v.Chosen.Discount
+}
+
+func (p pages) addPicker(r *page.Request, view *bookingView) (err error) {
+	picker := slotview.Picker{Wording: view.Wording, Follows: []string{"address_id", "quantity", "provider_id", "frequency"}}
+	if view.City.Settings.BeyondCapacity && r.Form.Text("provider_id") == "" {
+		// Any time will do until someone is asked for, so no calendar need be read.
+		if picker.Slots.AnyTime, picker.Follows = true, nil; len(view.Workers) > 0 {
+			picker.Follows = []string{"provider_id"}
+		}
+	} else if picker.Slots, err = p.slotsFor(r, *view); err != nil {
+		refusal, refused := fault.From(err)
+		if !refused {
+			return err
+		}
+		picker.Blank = r.Language.Explain(refusal)
+	}
+	view.Picker, err = picker.HTML(r)
+	return err
+}
+
+// slotsFor reads a form that may be half filled in, and so refuses none of its fields.
+func (p pages) slotsFor(r *page.Request, view bookingView) (booking.Slots, error) {
+	query := booking.SlotQuery{Service: view.Listing.ID, Regular: view.Regular()}
+	query.Address, _ = id.Parse[id.Address](cmp.Or(r.Form.Text("address_id"), view.Addresses[0].Value))
+	query.Provider, _ = id.Parse[id.Provider](r.Form.Text("provider_id"))
+	query.Quantity, _ = strconv.ParseInt(r.Form.Text("quantity"), 10, 64)
+	slots, err := p.Booking.Slots(r.Context(), r.Actor, query, slotview.Day(r))
+	// Whoever is asked for has every one of these times, so a mark would say nothing.
+	for _, listed := range [][]booking.Slot{slots.Free, slots.Nearest} {
+		for i := range listed {
+			listed[i].SamePeople = false
+		}
+	}
+	return slots, err
+}
