@@ -264,7 +264,8 @@ func (w *walk) belongings() (all []map[string]string) {
 			"campaigns": campaign.String(), "addresses": customer.Address.String(), "customers": customer.Account.String(),
 			"complaints": complaint.ID.String(), "refunds": fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT max(id) FROM refunds")),
 			"inbox":  fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT max(id) FROM messages")),
-			"series": series.ID.String(), "visits": series.FirstAt.In(time.UTC).Format(time.RFC3339), "leaves": leave.ID.String(),
+			"series": series.ID.String(), "visits": series.FirstAt.In(time.UTC).Format(time.RFC3339), "leaves": leave.ID.String(), "time-off": leave.ID.String(),
+			"regulars": series.ID.String(), "workers": provider.Provider.String(),
 			"packs": pack.String(), "pack-deals": fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT max(id) FROM pack_deals")), "compensations": compensation.ID.String(),
 		})
 	}

@@ -12,6 +12,8 @@ import (
 	"shangmen/internal/engine/rank"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/order"
+	"shangmen/internal/provider"
+	"shangmen/internal/roster"
 	"shangmen/internal/web/orderview"
 )
 
@@ -28,6 +30,11 @@ func TestEveryListedValueHasWords(t *testing.T) {
 		keys("strategy", rank.Strategies()...), keys("filter", fit.Reasons...), keys("filter", dispatch.StaleReasons...), keys("filter", dispatch.NeededElsewhere),
 		keys("status", order.Statuses...), keys("customer.status", order.Statuses...),
 		keys("coupons.phase", coupon.Phases...), keys("coupons.status", coupon.Shelves...), keys("coupons.status", coupon.Void),
+		keys("regulars.status", roster.Statuses...), keys("regulars.visit", roster.VisitStatuses...), keys("regulars.repeat", roster.Frequencies...),
+		keys("regulars.problem", roster.Problems...),
+		keys("work.off.outcome", roster.Outcomes...), keys("work.off.then", roster.Outcomes...), keys("desk.leave.outcome", roster.Outcomes...),
+		keys("work.off.kind", provider.LeaveKinds...), keys("work.off.confirm", provider.LeaveKinds...), keys("desk.leave.kind", provider.LeaveKinds...),
+		keys("work.extra", order.ExtraStatuses...), keys("excuse", dispatch.Excuses...),
 		keys("unit", catalog.Units...), keys("role", actor.SignedIn...),
 	) {
 		for _, language := range locale.Languages {

@@ -3,7 +3,6 @@ package work_test
 import (
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -16,29 +15,15 @@ import (
 	"shangmen/internal/booking"
 	"shangmen/internal/catalog"
 	"shangmen/internal/dispatch"
-	"shangmen/internal/infra/locale"
 	"shangmen/internal/order"
 	"shangmen/internal/payment"
 	"shangmen/internal/provider"
 	"shangmen/internal/roster"
 	"shangmen/internal/web/browsertest"
+	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 	"shangmen/internal/web/webtest"
 )
-
-// look saves the whole of a page in each language, if screenshots are wanted.
-func look(b *browsertest.Browser, name string) {
-	if os.Getenv(browsertest.ScreenshotsVariable) == "" {
-		return
-	}
-	size := browsertest.Eval[browsertest.Size](b, "({Width: innerWidth, Height: innerHeight})")
-	for _, language := range locale.Languages {
-		b.Resize(browsertest.Size{Width: size.Width, Height: browsertest.Eval[int64](b, "document.documentElement.scrollHeight")})
-		b.Screenshot(name + "-" + string(language))
-		b.Resize(size)
-		b.Follow("#language")
-	}
-}
 
 func begin(w *webtest.World, who actor.Actor, o id.Order) {
 	w.Advance(w.Order(o).Job.StartAt)
@@ -66,10 +51,10 @@ func TestExtrasGoFromProposalToPaid(t *testing.T) {
 	b := w.Enter(page.Worker, browsertest.Phone)
 	b.Visit("/worker/jobs/" + job.String())
 	b.Gone("#collect")
-	look(b, "extras-job")
+	b.ScreenshotInEachLanguage("extras-job")
 	b.Follow("#propose")
 	b.See("#field-minutes", "30 分钟 · ¥25", "2 小时 · ¥100")
-	look(b, "extras-form")
+	b.ScreenshotInEachLanguage("extras-form")
 	b.Fill("#field-minutes", "120")
 	b.Follow("#add-part")
 	b.Fill(part("0", "name"), "除油剂")
@@ -87,13 +72,13 @@ func TestExtrasGoFromProposalToPaid(t *testing.T) {
 	b.Fill("#field-minutes", "30")
 	b.Follow("#propose")
 	b.See("#extras", "等客户确认", "¥80", "加时 30 分钟", "除油剂 × 2", "滤网 × 1")
-	look(b, "extras-waiting")
+	b.ScreenshotInEachLanguage("extras-waiting")
 
 	b.Wait(webtest.Connected)
 	approve()
 	b.See("#extras", "客户已同意", "还有 ¥80 没付")
 	b.See("#job", "09:00–11:30", "¥155")
-	look(b, "extras-owing")
+	b.ScreenshotInEachLanguage("extras-owing")
 	b.Follow("#offer-link")
 	b.Wait(webtest.Connected)
 	w.Post(actor.Actor{}, strings.TrimPrefix(b.Text("#pay-link"), w.URL), url.Values{"channel": {"sandbox"}}).Expect(t, http.StatusSeeOther)
@@ -113,7 +98,7 @@ func TestExtrasGoFromProposalToPaid(t *testing.T) {
 	b.See("#collect", "¥20")
 	b.Confirm("#receive button")
 	b.See("#extras #settled")
-	look(b, "extras-paid")
+	b.ScreenshotInEachLanguage("extras-paid")
 	if got := w.Order(job); got.PaidFen != 200*money.Yuan || got.OwingFen() != 0 {
 		t.Errorf("%s is paid and %s owing", got.PaidFen, got.OwingFen())
 	}
@@ -155,9 +140,9 @@ func TestAWorkerGivesBackFindsNobodyHomeAndBooksAReturn(t *testing.T) {
 	b := w.Enter(page.Worker, browsertest.Phone)
 	b.Visit("/worker/jobs/" + unwanted.String())
 	b.See("#give-back", "今天 13:00 前可退", "还可免责退单 2 次")
-	look(b, "give-job")
+	b.ScreenshotInEachLanguage("give-job")
 	b.Follow("#give-back")
-	look(b, "give-form")
+	b.ScreenshotInEachLanguage("give-form")
 	b.Click(`[value="too_far"]`)
 	b.Confirm("#give-back button")
 	b.See(".notice", "已退单")
@@ -167,22 +152,22 @@ func TestAWorkerGivesBackFindsNobodyHomeAndBooksAReturn(t *testing.T) {
 	b.Visit("/worker/jobs/" + vain.String())
 	b.See("#give-back-closed", "只能由客服处理")
 	b.See("#nobody-home:not([href])", "07:45")
-	look(b, "nobody-wait")
+	b.ScreenshotInEachLanguage("nobody-wait")
 	w.Advance(w.At("07:45"))
 	b.Visit("/worker/jobs/" + vain.String())
 	b.Follow("#nobody-home")
 	b.See("#nobody-home", "¥30", "¥24")
-	look(b, "nobody-form")
+	b.ScreenshotInEachLanguage("nobody-form")
 	choosePhoto(b)
 	b.Confirm("#nobody-home button")
 	b.See("#in-vain", "¥30", "¥24")
 	seePicture(b, "#photos-start")
-	look(b, "nobody-done")
+	b.ScreenshotInEachLanguage("nobody-done")
 
 	begin(w, w.TheWorker, half)
 	b.Visit("/worker/jobs/" + half.String())
 	b.Follow("#return")
-	look(b, "return-form")
+	b.ScreenshotInEachLanguage("return-form")
 	b.Fill("#field-reason", "等配件")
 	b.Fill("#field-quantity", "1")
 	b.Click(`[name="show_day"][value="2027-03-06"]`)
@@ -191,16 +176,16 @@ func TestAWorkerGivesBackFindsNobodyHomeAndBooksAReturn(t *testing.T) {
 	b.See("#job", "二次上门 · 明天 09:00")
 	w.Advance(w.Clock.Now())
 	b.See(`[id^="follow-up"] a`)
-	look(b, "return-booked")
+	b.ScreenshotInEachLanguage("return-booked")
 	b.Follow(`[id^="follow-up"] a`)
 	b.See("#job", "明天 09:00–10:00", "二次上门", "等配件", half.String())
-	look(b, "return-job")
+	b.ScreenshotInEachLanguage("return-job")
 	b.Visit("/worker/jobs?show=week")
 	b.See(".day-head", "2 单 · ¥104")
-	look(b, "return-week")
+	b.ScreenshotInEachLanguage("return-week")
 }
 
-func TestGivingBackWarnsOfAPenaltyAndStopsAtTheCutOff(t *testing.T) {
+func TestGivingBackWarnsOfAPenaltyAndAfterTheCutOffIsForTheDesk(t *testing.T) {
 	t.Parallel()
 	w := webtest.New(t)
 	w.Configure(func(s *catalog.Settings) { s.FreeGiveBacks = 0 })
@@ -220,6 +205,10 @@ func TestGivingBackWarnsOfAPenaltyAndStopsAtTheCutOff(t *testing.T) {
 		t.Errorf("giving back late led to %q", got.Location)
 	}
 	w.Expect(soon, order.Assigned)
+	w.Post(w.Dispatcher, orderview.DeskPath(soon), url.Values{
+		"action": {"withdraw"}, "reason": {"机构来电"}, "from_provider_id": {w.TheAgency.Provider.String()},
+	}).Expect(t, http.StatusSeeOther)
+	w.Expect(soon, order.Dispatching)
 }
 
 func TestARegularVisitIsMarked(t *testing.T) {
@@ -269,7 +258,7 @@ func TestEachOfACrewSeesTheirOwnPayAndDamageAndTypedTextAsText(t *testing.T) {
 	b.Visit(path)
 	b.See("main", "您是这一单的组员", "组长", "−¥15")
 	b.Gone("#propose, #withdraw, #return")
-	look(b, "hand-job")
+	b.ScreenshotInEachLanguage("hand-job")
 
 	member := w.World.Member(w.TheAgency, markup)
 	off := roster.TimeOff{Kind: provider.TimeOff, From: w.On(1, "00:00"), Until: w.On(2, "00:00"), Note: markup}

@@ -10,6 +10,7 @@ import (
 	"shangmen/internal/booking"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/order"
+	"shangmen/internal/web/onboarding"
 	"shangmen/internal/web/page"
 )
 
@@ -55,7 +56,8 @@ func (p pages) staffing(r *page.Request, job Job) (s Staffing, err error) {
 			spans = append(spans, job.Span(other.Start, other.End))
 		}
 		if leave, off := away[member.ID]; off {
-			option.Label, s.Away[option.Value] = job.Text("work.crew.away", "name", member.Name, "when", wordLeave(job.Wording, leave.StartAt, leave.EndAt)), true
+			when := onboarding.WordTimeOff(job.Wording, leave.StartAt, leave.EndAt)
+			option.Label, s.Away[option.Value] = job.Text("work.crew.away", "name", member.Name, "when", when), true
 		} else if when := strings.Join(spans, " · "); when != "" {
 			option.Label = job.Text("work.busy", "name", member.Name, "when", when)
 			if slices.Contains(named, option.Value) {

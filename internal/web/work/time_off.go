@@ -55,14 +55,16 @@ func (p pages) onTimeOff(handle func(*page.Request, TimeOff) error) page.Handler
 			for _, member := range members {
 				t.People = append(t.People, page.Option{Value: member.ID.String(), Label: member.Name})
 			}
-			t.People = append(t.People, page.Option{Value: wholeAgency, Label: t.Text("work.off.whole_agency")})
+			t.People = append(t.People, page.Option{Value: onboarding.WholeAgency, Label: t.Text("work.off.whole_agency")})
 		}
 		return handle(r, t)
 	})
 }
 
 // Stretch words the time between two moments.
-func (t TimeOff) Stretch(from, until clock.Instant) string { return wordLeave(t.Wording, from, until) }
+func (t TimeOff) Stretch(from, until clock.Instant) string {
+	return onboarding.WordTimeOff(t.Wording, from, until)
+}
 
 // Kind says why someone is away.
 func (t TimeOff) Kind(kind provider.LeaveKind) page.Badge {
@@ -84,20 +86,6 @@ func (t TimeOff) Who(l roster.Leave) string {
 // Outcome is what has become of a job.
 func (t TimeOff) Outcome(job roster.Affected) page.Badge {
 	return page.Badge{Tone: outcomeTones[job.Outcome], Text: t.Text(orderview.Key("work.off.outcome", job.Outcome))}
-}
-
-// wordLeave gives whole days by their dates alone.
-func wordLeave(words page.Wording, from, until clock.Instant) string {
-	first, _ := from.Day(words.Zone)
-	last, end := (until - 1).Day(words.Zone)
-	switch {
-	case from != first || until != end:
-		return words.Span(from, until)
-	case first == last:
-		return words.Text("work.off.all_day", "day", words.Day(first))
-	default:
-		return words.Day(first) + " – " + words.Day(last)
-	}
 }
 
 // Leaves is a provider's time off that is not yet over.

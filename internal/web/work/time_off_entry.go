@@ -4,19 +4,15 @@ import (
 	"net/url"
 	"time"
 
-	"shangmen/internal/base/clock"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/provider"
 	"shangmen/internal/roster"
+	"shangmen/internal/web/onboarding"
 	"shangmen/internal/web/page"
 )
 
-const (
-	wholeAgency = "all"
-	partOfDay   = "part"
-	timeOfDay   = "15:04"
-)
+const partOfDay = "part"
 
 // leaveFields travel in the address from the form to its preview. The note may be private, and does not.
 var leaveFields = []string{"span", "member_id", "kind", "day", "from", "until"}
@@ -40,19 +36,15 @@ func (t TimeOff) takeQuery(r *page.Request) {
 func (t TimeOff) read() (roster.TimeOff, error) {
 	form := t.Form
 	wish := roster.TimeOff{Kind: provider.LeaveKind(form.Text("kind"))}
-	if t.Agency && form.Text("member_id") != wholeAgency {
+	if t.Agency && form.Text("member_id") != onboarding.WholeAgency {
 		// Nobody closes a whole agency by leaving this blank.
 		if wish.Member = page.FormID[id.Member](form, "member_id"); wish.Member == 0 {
 			form.Refuse(fault.ErrRequired.On("member_id"))
 		}
 	}
 	if t.Part() {
-		day := form.Instant("day", time.DateOnly, t.Zone).In(t.Zone)
-		at := func(name string) clock.Instant {
-			wall := form.Instant(name, timeOfDay, time.UTC).In(time.UTC)
-			return clock.At(time.Date(day.Year(), day.Month(), day.Day(), wall.Hour(), wall.Minute(), 0, 0, t.Zone))
-		}
-		wish.From, wish.Until = at("from"), at("until")
+		day := form.Instant("day", time.DateOnly, t.Zone)
+		wish.From, wish.Until = onboarding.TimeOn(day, t.Zone, form, "from"), onboarding.TimeOn(day, t.Zone, form, "until")
 		return wish, form.Err()
 	}
 	wish.From = form.Instant("from", time.DateOnly, t.Zone)

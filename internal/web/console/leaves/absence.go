@@ -32,16 +32,11 @@ func (p pages) showAbsence(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	view := absenceView{Leave: absence.Leave, Taken: len(absence.Jobs)}
+	view := absenceView{Leave: absence.Leave, Taken: len(absence.Jobs), Open: CountOpen(absence.Jobs)}
 	if view.Words, err = orderview.In(r, p.App, absence.CityID); err != nil {
 		return err
 	}
 	view.MayCancel = r.Actor.Is(booking.Stewards...) && absence.CancelledAt == 0 && absence.EndAt > view.Now
-	for _, job := range absence.Jobs {
-		if job.Outcome == roster.OnDesk || job.Outcome == roster.Searching || job.Outcome == roster.ForAgency {
-			view.Open++
-		}
-	}
 	if view.Jobs, err = Jobs(view.Words, absence.Jobs); err != nil {
 		return err
 	}

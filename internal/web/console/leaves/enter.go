@@ -16,8 +16,6 @@ import (
 	"shangmen/internal/web/page"
 )
 
-const timeOfDay = "15:04"
-
 type formView struct {
 	words
 	Provider provider.Profile
@@ -53,14 +51,11 @@ func (p pages) form(r *page.Request, s onboarding.Subject) (view formView, err e
 		view.Members = append(view.Members, page.Option{Value: m.ID.String(), Label: m.Name})
 	}
 	if s.Provider.Kind == provider.Agency {
-		view.Members = append(view.Members, page.Option{Value: wholeAgency, Label: s.Text("desk.leave.whole_agency")})
+		view.Members = append(view.Members, page.Option{Value: onboarding.WholeAgency, Label: s.Text("desk.leave.whole_agency")})
 	}
 	view.Leaves, err = p.Roster.LeavesOf(r.Context(), r.Actor, s.Provider.ID)
 	return view, cmp.Or(membersErr, err)
 }
-
-// wholeAgency must be chosen like any of its people, so that a slip cannot take all its jobs away.
-const wholeAgency = "all"
 
 func (p pages) showForm(r *page.Request, s onboarding.Subject) error {
 	today := s.Now.In(s.Zone).Format(time.DateOnly)
@@ -80,7 +75,7 @@ func (p pages) showForm(r *page.Request, s onboarding.Subject) error {
 
 func timeOffIn(f *page.Form, s onboarding.Subject) roster.TimeOff {
 	t := roster.TimeOff{Provider: s.Provider.ID, Kind: provider.LeaveKind(f.Text("kind")), Note: f.Text("note")}
-	if s.Provider.Kind == provider.Agency && f.Text("member_id") != wholeAgency {
+	if s.Provider.Kind == provider.Agency && f.Text("member_id") != onboarding.WholeAgency {
 		t.Member = page.FormID[id.Member](f, "member_id")
 	}
 	t.From, _ = dayAndTime(f, "from", s.Zone)
@@ -94,8 +89,7 @@ func dayAndTime(f *page.Form, name string, zone *time.Location) (from, until clo
 	if f.Text(name+"_time") == "" {
 		return day.Day(zone)
 	}
-	date, wall := day.In(zone), f.Instant(name+"_time", timeOfDay, time.UTC).In(time.UTC)
-	at := clock.At(time.Date(date.Year(), date.Month(), date.Day(), wall.Hour(), wall.Minute(), 0, 0, zone))
+	at := onboarding.TimeOn(day, zone, f, name+"_time")
 	return at, at
 }
 

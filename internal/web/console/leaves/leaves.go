@@ -47,18 +47,9 @@ func (words) Path(l id.Leave) string { return listPath + "/" + l.String() }
 // PathOf is the address of all of a provider's.
 func (words) PathOf(p id.Provider) string { return PathOf(p) }
 
-// Stretch says when it is, in days if it runs from midnight to midnight.
+// Stretch says when it is.
 func (w words) Stretch(l provider.Leave) string {
-	first, next := l.StartAt.Day(w.Zone)
-	last, end := (l.EndAt - 1).Day(w.Zone)
-	switch {
-	case l.StartAt != first || l.EndAt != end:
-		return w.Span(l.StartAt, l.EndAt)
-	case end == next:
-		return w.Text("desk.leave.all_day", "day", w.Day(first))
-	default:
-		return w.Text("desk.leave.days", "first", w.Day(first), "last", w.Day(last))
-	}
+	return onboarding.WordTimeOff(w.Wording, l.StartAt, l.EndAt)
 }
 
 // State says whether it is in force.
@@ -88,6 +79,16 @@ var jobsPart = page.Define[jobsView](templates, "jobs.html")
 func Jobs(w orderview.Words, jobs []roster.Affected) (template.HTML, error) {
 	moved := slices.ContainsFunc(jobs, func(job roster.Affected) bool { return job.Outcome != roster.StillTheirs })
 	return jobsPart.In(w.Language, jobsView{Words: w, Jobs: jobs, Moved: moved})
+}
+
+// CountOpen counts the jobs that nobody is yet to go on.
+func CountOpen(jobs []roster.Affected) (open int) {
+	for _, job := range jobs {
+		if job.Outcome == roster.OnDesk || job.Outcome == roster.Searching || job.Outcome == roster.ForAgency {
+			open++
+		}
+	}
+	return open
 }
 
 var outcomeTones = map[roster.Outcome]page.Tone{

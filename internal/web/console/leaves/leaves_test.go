@@ -150,9 +150,11 @@ func TestOneOfAnAgencysPeopleIsReplacedByAnother(t *testing.T) {
 	w.Get(w.Dispatcher, post().Location).Expect(t, http.StatusOK, "待机构另行安排", "1 单还没有人接")
 }
 
-func TestAFreezeSaysWhichJobsWillGoToOthers(t *testing.T) {
+func TestAFreezeSaysWhichJobsWillGoAndWhatBecameOfThem(t *testing.T) {
 	t.Parallel()
 	w := webtest.New(t)
+	w.Done(w.Accounts.Freeze(t.Context(), w.Dispatcher, w.TheAgency.Account, "停业"))
+	assigned(w, w.Worker("李师傅", 1), "14:00")
 	account := "/console/accounts/" + w.TheWorker.Account.String()
 	w.Get(w.Dispatcher, account).Expect(t, http.StatusOK, "不会有单转走")
 	first, second := assigned(w, w.TheWorker, "09:00"), assigned(w, w.TheWorker, "14:00")
@@ -168,7 +170,14 @@ func TestAFreezeSaysWhichJobsWillGoToOthers(t *testing.T) {
 	b.Screenshot("freeze-question")
 	b.Follow("#confirm [value=yes]")
 	b.See(".notice.good", "正在转给他人")
+	b.Wait(webtest.Connected)
 	w.Advance(w.At("06:01"))
+	b.See(row(first), "已换人", "李师傅")
+	b.See(row(second), "在调度台")
+	b.See("#open", "1 单还没有人接")
+	b.ScreenshotInEachLanguage("freeze-result")
+	w.Get(w.Account(actor.Finance, "财务"), b.Path()).Expect(t, http.StatusOK, "已换人", "在调度台")
+	w.Get(w.Dispatcher, account+"?jobs=soon").Expect(t, http.StatusNotFound)
 	b.Visit("/console/desk/orders/" + first.String())
 	b.See("#trail", "测试阿姨 的账号被冻结，服务单已收回。")
 }

@@ -147,7 +147,7 @@ func TestSellingAPackAndStartingASeries(t *testing.T) {
 	b.Click(`[name="weekdays"][value="4"]`)
 	b.Screenshot("week-booking-series")
 	b.Confirm("#submit")
-	b.See("#series", "周一、周四", "09:00", "测试阿姨")
+	b.See("#series", "周一、周四", "09:00", "每次 2 小时", "测试阿姨")
 	b.See("#visits", "次卡抵扣")
 	series := b.Path()
 

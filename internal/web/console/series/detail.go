@@ -8,6 +8,7 @@ import (
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/booking"
+	"shangmen/internal/catalog"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/roster"
 	"shangmen/internal/web/console/staffform"
@@ -19,7 +20,9 @@ type subject struct {
 	row
 	Visits []visit
 	// Address is zero once it has left the customer's book.
-	Address       account.Address
+	Address account.Address
+	// Unit is empty once the service has been deleted.
+	Unit          catalog.Unit
 	SeesCustomers bool
 	Form          *page.Form
 }
@@ -40,6 +43,11 @@ func (p pages) load(r *page.Request) (s subject, err error) {
 	for _, v := range detail.Visits {
 		s.Visits = append(s.Visits, visit{v, s.row})
 	}
+	offering, err := p.Catalog.Offering(r.Context(), r.Actor, s.ServiceID)
+	if err != nil && !errors.Is(err, fault.ErrNotFound) {
+		return s, err
+	}
+	s.Unit = offering.Item.Unit
 	if s.Address, err = account.LoadAddress(r.Context(), p.DB.Reader(), s.CustomerID, s.AddressID); errors.Is(err, fault.ErrNotFound) {
 		return s, nil
 	}

@@ -1,6 +1,8 @@
 package staff
 
 import (
+	"cmp"
+
 	"shangmen/internal/account"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
@@ -9,6 +11,8 @@ import (
 )
 
 const accountsPath = "/console/accounts"
+
+func accountPath(a id.Account) string { return accountsPath + "/" + a.String() }
 
 var findPage = page.Define[listView](templates, "find.html")
 
@@ -41,6 +45,7 @@ type accountView struct {
 	Of                      account.Profile
 	IsStaff, MaySetPassword bool
 	Stake                   *stake
+	Aftermath               *aftermath
 }
 
 var accountPage = page.Define[accountView](templates, "account.html")
@@ -54,12 +59,13 @@ func (p pages) showAccount(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	stake, err := p.atStake(r, of)
-	if err != nil {
+	stake, stakeErr := p.atStake(r, of)
+	aftermath, err := p.aftermath(r, of)
+	if err := cmp.Or(stakeErr, err); err != nil {
 		return err
 	}
 	return accountPage.Render(r, accountView{
-		words: w, Of: of, Stake: stake, IsStaff: of.Is(actor.Staff...),
+		words: w, Of: of, Stake: stake, Aftermath: aftermath, IsStaff: of.Is(actor.Staff...),
 		MaySetPassword: of.Is(actor.Providers...) && r.Actor.Is(actor.Admin, actor.Support),
 	})
 }
@@ -76,25 +82,7 @@ func (p pages) act(r *page.Request, done locale.Key, change func(id.Account) (ac
 	if err != nil {
 		return err
 	}
-	return r.Done(accountsPath+"/"+named.String(), done)
-}
-
-func (p pages) freeze(r *page.Request) error {
-	of, err := p.account(r)
-	if err != nil {
-		return err
-	}
-	stake, err := p.atStake(r, of)
-	if err != nil {
-		return err
-	}
-	done := locale.Key("accounts.done.freeze")
-	if stake != nil && stake.Count > 0 {
-		done = "accounts.freeze.moving"
-	}
-	return p.act(r, done, func(a id.Account) (account.Profile, error) {
-		return p.Accounts.Freeze(r.Context(), r.Actor, a, r.Form.Text("reason"))
-	})
+	return r.Done(accountPath(named), done)
 }
 
 func (p pages) unfreeze(r *page.Request) error {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"shangmen/internal/account"
+	"shangmen/internal/roster"
 	"shangmen/internal/web/console/leaves"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
@@ -15,7 +16,7 @@ const mostAsked = 5
 
 // stake is the jobs that freezing a provider would send to others.
 type stake struct {
-	Count    int
+	Affected []roster.Affected
 	Jobs     template.HTML
 	Question string
 }
@@ -40,7 +41,28 @@ func (p pages) atStake(r *page.Request, of account.Profile) (*stake, error) {
 	if len(jobs) > mostAsked {
 		named = append(named, "…")
 	}
-	s := &stake{Count: len(jobs), Question: w.Count("accounts.freeze.question", len(jobs), "jobs", strings.Join(named, w.Text("format.separator")))}
+	s := &stake{Affected: jobs, Question: w.Count("accounts.freeze.question", len(jobs), "jobs", strings.Join(named, w.Text("format.separator")))}
 	s.Jobs, err = leaves.Jobs(w, jobs)
 	return s, err
+}
+
+func (p pages) freeze(r *page.Request) error {
+	of, err := p.account(r)
+	if err != nil {
+		return err
+	}
+	stake, err := p.atStake(r, of)
+	if err != nil {
+		return err
+	}
+	switch _, err = p.Accounts.Freeze(r.Context(), r.Actor, of.Account, r.Form.Text("reason")); {
+	case r.Form.Refuse(err):
+		return p.showAccount(r)
+	case err != nil:
+		return err
+	case stake == nil || len(stake.Affected) == 0:
+		return r.Done(accountPath(of.Account), "accounts.done.freeze")
+	default:
+		return r.Done(accountPath(of.Account)+following(stake.Affected), "accounts.freeze.moving")
+	}
 }
