@@ -148,6 +148,7 @@ func TestEveryPageKeepsTypedTextAsText(t *testing.T) {
 		"agency-hall": "/agency", "agency-jobs": "/agency/jobs", "agency-job": "/agency/jobs/" + agencys.String(),
 	}
 	maps.Copy(pages, deskWeekPages(w, markup))
+	maps.Copy(pages, regularsPages(w, service, markup))
 	for _, language := range locale.Languages {
 		for name, address := range pages {
 			b.Visit(address)

@@ -186,10 +186,20 @@ func (p pages) takePhotos(r *page.Request) (photos []id.Upload, err error) {
 	return photos, err
 }
 
+func (v bookingView) quantity() (n int64, sold bool) {
+	n, err := strconv.ParseInt(v.Form.Text("quantity"), 10, 64)
+	return n, err == nil && v.Listing.CheckQuantity(n) == nil
+}
+
+// LacksOnlyATime reports whether choosing one would give a quote.
+func (v bookingView) LacksOnlyATime() bool {
+	_, sold := v.quantity()
+	return sold && v.Quote == nil
+}
+
 func (v *bookingView) price() {
 	start, chosen := slotview.Chosen(v.Form, v.Zone)
-	quantity, err := strconv.ParseInt(v.Form.Text("quantity"), 10, 64)
-	if chosen && cmp.Or(err, v.Listing.CheckQuantity(quantity)) == nil {
+	if quantity, sold := v.quantity(); chosen && sold {
 		v.Quote = new(v.Listing.Quote(quantity, start.In(v.Zone)))
 	}
 }
@@ -251,7 +261,7 @@ func (p pages) book(r *page.Request) error {
 		// Sent twice, the same files are new uploads, and so look like another request.
 		return r.Done("/orders", "customer.already_booked")
 	}
-	if r.Form.Refuse(err) {
+	if r.Form.Refuse(slotview.InWords(view.Wording, err)) {
 		return p.renderBooking(r, view)
 	}
 	if err != nil {

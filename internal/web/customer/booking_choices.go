@@ -3,7 +3,6 @@ package customer
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
@@ -100,7 +99,7 @@ func (p pages) slotsFor(r *page.Request, view bookingView) (booking.Slots, error
 	query := booking.SlotQuery{Service: view.Listing.ID, Regular: view.Regular()}
 	query.Address, _ = id.Parse[id.Address](cmp.Or(r.Form.Text("address_id"), view.Addresses[0].Value))
 	query.Provider, _ = id.Parse[id.Provider](r.Form.Text("provider_id"))
-	query.Quantity, _ = strconv.ParseInt(r.Form.Text("quantity"), 10, 64)
+	query.Quantity, _ = view.quantity()
 	slots, err := p.Booking.Slots(r.Context(), r.Actor, query, slotview.Day(r))
 	// Whoever is asked for has every one of these times, so a mark would say nothing.
 	for _, listed := range [][]booking.Slot{slots.Free, slots.Nearest} {

@@ -65,7 +65,7 @@ func (p pages) beginSeries(r *page.Request, view bookingView, first booking.Requ
 		return p.renderBooking(r, view)
 	}
 	begun, err := p.Roster.Begin(r.Context(), r.Actor, wanted)
-	if r.Form.Refuse(err) {
+	if r.Form.Refuse(slotview.InWords(view.Wording, err)) {
 		return p.renderBooking(r, view)
 	}
 	if err != nil {

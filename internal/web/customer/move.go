@@ -195,7 +195,7 @@ func (m mover) commit(r *page.Request, start clock.Instant) error {
 		more, _ := money.ParseYuan(refusal.Params["yuan"])
 		return m.confirm(r, chosenTime{Slot: booking.Slot{Start: start, Surcharge: more}})
 	case refused:
-		r.Form.Refuse(err)
+		r.Form.Refuse(slotview.InWords(m.Wording, err))
 		return m.offer(r)
 	case err != nil:
 		return err

@@ -85,7 +85,7 @@ func TestNobodyHomeShowsItsFeeAndWhatComesBack(t *testing.T) {
 	w.Advance(w.At("09:20"))
 	w.Done(w.Booking.NobodyHome(t.Context(), w.TheWorker, o, booking.Report{Note: "内部备注"}, nil))
 	shown := w.Get(w.TheCustomer.Actor, orderPath(o))
-	shown.Expect(t, http.StatusOK, "家中无人，收取空跑费 ¥30", "<dt>空跑费</dt>", "¥70")
+	shown.Expect(t, http.StatusOK, "家中无人，收取空跑费 ¥30", "其余已付款项", "<dt>空跑费</dt>", "¥70")
 	lacks(t, shown, "内部备注", `id="to-rate"`)
 }
 

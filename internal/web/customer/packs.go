@@ -20,18 +20,24 @@ const dealsPath, packsPath = "/deals", "/me/packs"
 
 func packPath(p id.Pack) string { return packsPath + "/" + p.String() }
 
+// measure words a quantity, such as "2 hours".
+func measure(l locale.Language, quantity int64, unit catalog.Unit) string {
+	switch words := (page.Wording{Language: l}); unit {
+	case catalog.PerHour:
+		return words.Length(clock.Minutes(quantity * 60))
+	case catalog.PerMinute:
+		return words.Length(clock.Minutes(quantity))
+	default:
+		return l.Text("my_packs.units", "quantity", strconv.FormatInt(quantity, 10), "unit", l.Text(orderview.Key("unit", unit)))
+	}
+}
+
 // packTerms says what a pack holds, such as "10 visits of 2 hours".
 func packTerms(l locale.Language, visits, quantity int64, unit catalog.Unit) string {
-	each := l.Text("my_packs.units", "quantity", strconv.FormatInt(quantity, 10), "unit", l.Text(orderview.Key("unit", unit)))
-	switch words := (page.Wording{Language: l}); {
-	case unit == catalog.PerVisit && quantity == 1:
+	if unit == catalog.PerVisit && quantity == 1 {
 		return l.Text("my_packs.visits", "visits", strconv.FormatInt(visits, 10))
-	case unit == catalog.PerHour:
-		each = words.Length(clock.Minutes(quantity * 60))
-	case unit == catalog.PerMinute:
-		each = words.Length(clock.Minutes(quantity))
 	}
-	return l.Text("my_packs.visits_of", "visits", strconv.FormatInt(visits, 10), "each", each)
+	return l.Text("my_packs.visits_of", "visits", strconv.FormatInt(visits, 10), "each", measure(l, quantity, unit))
 }
 
 type deal struct {

@@ -2,10 +2,12 @@ package customer
 
 import (
 	"cmp"
+	"errors"
 	"strconv"
 	"strings"
 
 	"shangmen/internal/base/clock"
+	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
@@ -98,9 +100,11 @@ func (p pages) loadRegular(r *page.Request, wanted id.Series) (s regular, err er
 type seriesView struct {
 	regular
 	Path, Address string
-	Coming, Past  []visit
-	Workers       []page.Option
-	Form          *page.Form
+	// Each is the size of a visit, and empty once the service is no longer listed.
+	Each         string
+	Coming, Past []visit
+	Workers      []page.Option
+	Form         *page.Form
 }
 
 type visit struct {
@@ -170,6 +174,12 @@ func (p pages) showSeries(r *page.Request) error {
 		if address.ID == view.Series.AddressID {
 			view.Address = addressOption(address).Label
 		}
+	}
+	switch listing, err := p.Catalog.Listing(r.Context(), view.Series.ServiceID); {
+	case err == nil:
+		view.Each = measure(r.Language, view.Series.Quantity, listing.Unit)
+	case !errors.Is(err, fault.ErrNotFound):
+		return err
 	}
 	r.Form.Default("provider_id", offered(view.Workers, view.Series.ProviderID.String()))
 	return seriesPage.Render(r, view)

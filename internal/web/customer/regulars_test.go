@@ -3,12 +3,15 @@ package customer_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/paging"
 	"shangmen/internal/catalog"
+	"shangmen/internal/notify"
 	"shangmen/internal/order"
 	"shangmen/internal/roster"
 	"shangmen/internal/web/browsertest"
@@ -70,7 +73,7 @@ func TestACustomerKeepsASeriesOnAPhone(t *testing.T) {
 
 func TestTheBookingFormBeginsEveryKindOfSeries(t *testing.T) {
 	w := oneWorker(t)
-	book(w, w.On(3, "08:00"), "frequency", "weekly", "weekdays", "4", "last_day", "2027-03-31").Expect(t, http.StatusOK, "每周一、周四 08:00", "截止日期", "家里有猫", "支付 ¥100")
+	book(w, w.On(3, "08:00"), "frequency", "weekly", "weekdays", "4", "last_day", "2027-03-31").Expect(t, http.StatusOK, "每周一、周四 08:00", "<dd>2 小时</dd>", "截止日期", "家里有猫", "支付 ¥100")
 	book(w, w.On(3, "11:00"), "frequency", "fortnightly").Expect(t, http.StatusOK, "每两周的周一 11:00")
 	book(w, w.On(3, "14:00"), "frequency", "monthly", "weekdays", "4").Expect(t, http.StatusOK, "每月 8 日 14:00")
 	book(w, w.On(3, "17:00"), "frequency", "monthly_weekday").Expect(t, http.StatusOK, "每月第二个周一 17:00")
@@ -142,4 +145,15 @@ func TestASeriesIsChangedOnlyByItsCustomerAndWithSense(t *testing.T) {
 	submit(w, c, path, fields("do", "hand_on", "provider_id", w.TheWorker.Provider.String())).Expect(t, http.StatusOK, "已保存", "<dd>测试阿姨</dd>")
 	submit(w, c, path, fields("do", "end")).Expect(t, http.StatusOK, "定期服务已结束")
 	submit(w, c, path, fields("do", "resume")).Expect(t, http.StatusConflict, "这项定期服务已结束")
+}
+
+func TestASeriesThatPausedItselfSaysWhyAndItsMessageLeadsThere(t *testing.T) {
+	w := oneWorker(t)
+	c := w.TheCustomer
+	series := w.Weekly(c, time.Monday, 10*60, 2).ID
+	w.Advance(w.On(25, "06:00"))
+	w.Get(c.Actor, seriesPath(series)).Expect(t, http.StatusOK, "连续多次未支付", `id="resume"`, "近期记录")
+	messages := must(w.Messages.Inbox(t.Context(), c.Actor, false, paging.Request{})).Items
+	paused := messages[slices.IndexFunc(messages, func(m notify.Item) bool { return m.Kind == notify.SeriesPaused })]
+	submit(w, c, "/inbox/"+paused.ID.String()+"/open", nil).Expect(t, http.StatusOK, seriesPath(series), "连续多次未支付")
 }

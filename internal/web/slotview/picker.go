@@ -2,6 +2,7 @@ package slotview
 
 import (
 	"cmp"
+	"errors"
 	"html/template"
 	"slices"
 	"strconv"
@@ -58,6 +59,22 @@ func Start(f *page.Form, zone *time.Location) clock.Instant {
 		f.Refuse(ErrNotATime.On("start"))
 	}
 	return start
+}
+
+// InWords has a refusal as full name its nearest times as a page does, such as "Tomorrow 08:00".
+// It leaves any other error alone.
+func InWords(w page.Wording, err error) error {
+	refusal, refused := fault.From(err)
+	if !refused || !errors.Is(err, booking.ErrSlotFull) {
+		return err
+	}
+	var times []string
+	for exact := range strings.SplitSeq(refusal.Params["nearest"], ",") {
+		if at, err := time.Parse(time.RFC3339, exact); err == nil {
+			times = append(times, w.Moment(clock.At(at)))
+		}
+	}
+	return refusal.With("times", strings.Join(times, w.Text("format.separator")))
 }
 
 // Picker offers one day's slots.
