@@ -103,14 +103,19 @@ func (o *order) balances(into map[account]money.Fen) {
 
 // afterRefunds shrinks an amount as the order's price has shrunk, rounding down.
 func (o *order) afterRefunds(amount money.Fen) money.Fen {
-	if o.PayableFen == 0 {
+	price := o.PayableFen
+	if j := o.job(); j != nil && j.Status == "in_vain" {
+		// Its coupon went back.
+		price += o.DiscountFen
+	}
+	if price == 0 {
 		if o.calledOff() {
 			return 0
 		}
 		return amount
 	}
 	left := new(big.Int).Mul(big.NewInt(int64(amount)), big.NewInt(int64(o.due())))
-	return money.Fen(left.Quo(left, big.NewInt(int64(o.PayableFen))).Int64())
+	return money.Fen(left.Quo(left, big.NewInt(int64(price))).Int64())
 }
 
 // clientBalances works out what the ledger should hold, under no order, for packs' and other systems' trades.

@@ -89,7 +89,10 @@ func (s *step) change(ctx context.Context, change order.Change) (err error) {
 
 // enter sends an order that has just become dispatching on its way.
 func (s *step) enter(ctx context.Context) (err error) {
-	s.State, err = dispatch.Enter(ctx, s.tx, s.city, s.Order)
+	if err = dispatch.Enter(ctx, s.tx, s.city, s.Order); err == nil && s.WantedID != 0 {
+		// It may have its job already.
+		s.State, err = order.Load(ctx, s.tx, s.ID)
+	}
 	return err
 }
 

@@ -107,7 +107,16 @@ func (s *Service) VoidCompensation(ctx context.Context, who actor.Actor, wanted 
 	if err := cmp.Or(who.Require(Refunders...), fault.RequireText("reason", reason, order.MaxNoteChars)); err != nil {
 		return review.Compensation{}, err
 	}
-	return s.settle(ctx, who, wanted, review.CompensationVoid, func(o *step, c *review.Compensation) error { return o.keep(ctx, *c, voidedCompensation, reason) })
+	return s.settle(ctx, who, wanted, review.CompensationVoid, func(o *step, c *review.Compensation) error {
+		err := o.keep(ctx, *c, voidedCompensation, reason)
+		if err == nil && c.ProviderFen > 0 {
+			err = o.tellAbout(ctx, notify.ChargeVoid, c.ProviderID, c.ProviderFen)
+		}
+		if err != nil {
+			return err
+		}
+		return o.tell(ctx, notify.CompensationVoid, c.AmountFen)
+	})
 }
 
 // settle changes nothing of compensation that is already in that status.

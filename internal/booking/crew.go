@@ -54,7 +54,7 @@ func (s *Service) Staff(ctx context.Context, who actor.Actor, wanted id.Order, m
 func (s *step) staff(ctx context.Context, members []id.Member, cause order.Cause) error {
 	return inTurn(
 		func() error { return s.apply(ctx, order.Staff, cause, "") },
-		func() error { return order.SetMembers(ctx, s.tx, s.Job, members) },
+		func() error { return order.SetCrew(ctx, s.tx, s.Job, members...) },
 		func() error { return s.tell(ctx, notify.Staffed, 0) },
 	)
 }
@@ -113,7 +113,7 @@ func (s *step) fillCrew(ctx context.Context, crew []id.Member, away map[id.Membe
 	}
 	return inTurn(
 		func() error { return s.apply(ctx, order.Unstaff, order.OnLeave, "") },
-		func() error { return order.SetMembers(ctx, s.tx, s.Job, nil) },
+		func() error { return order.SetCrew(ctx, s.tx, s.Job) },
 		func() error { return s.tell(ctx, notify.Unstaffed, 0) },
 	)
 }

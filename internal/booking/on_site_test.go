@@ -163,3 +163,46 @@ func TestCompensationIsOwedUntilPaidAndPartlyBorneByTheWorker(t *testing.T) {
 		}
 	})
 }
+
+func TestACouponThatGoesBackAddsNothingToThePayForATripInVain(t *testing.T) {
+	w := apptest.New(t)
+	worker, c := w.Worker("甲", 0), w.Customer(0)
+	o := w.Book(c, w.At("09:00"), 1, apptest.Using(w.Claim(c, w.Campaign())))
+	w.Grab(worker, o)
+	w.Advance(w.At("09:20"))
+	w.Done(w.Booking.NobodyHome(t.Context(), worker, o, booking.Report{}, nil))
+	expectBalances(w, map[string]money.Fen{"provider_payable": -2400, "revenue": -600, "discount": 0})
+}
+
+func TestThoseWhoHeardOfCompensationHearThatItIsVoid(t *testing.T) {
+	w := apptest.New(t)
+	worker, c, support, ctx := w.Worker("甲", 0), w.Customer(0), w.Account(actor.Support, "客服"), t.Context()
+	o := underWay(w, worker, c)
+	for _, part := range []money.Fen{0, 100} {
+		promised, err := w.Booking.Compensate(ctx, support, o, booking.Damage{Amount: 500, ProviderPart: part, Reason: "杯子"}, "")
+		w.Must(err)
+		w.Done(w.Booking.VoidCompensation(ctx, support, promised.ID, "记错了订单"))
+	}
+	w.Heard(c.Actor, o, "assigned started compensated compensation_void compensated compensation_void")
+	w.Heard(worker, o, "charged_for_damage charge_void")
+}
+
+func TestTheProviderWhoseWorkIsRedoneIsShownNoAllowance(t *testing.T) {
+	w := apptest.New(t)
+	worker, c, desk, ctx := w.Worker("甲", 0), w.Customer(0), w.Account(actor.Dispatcher, "调度"), t.Context()
+	first := underWay(w, worker, c)
+	inTheWay := w.Book(c, w.On(1, "09:00"), 1)
+	w.Grab(worker, inTheWay)
+	redo, err := w.Booking.BookFollowUp(ctx, desk, first, booking.FollowUp{Kind: order.Redo, Start: w.On(1, "09:00"), Reason: "没擦窗", BeyondCapacity: true}, "")
+	w.Must(err)
+	w.Done(w.Booking.Cancel(ctx, c.Actor, inTheWay, booking.Cancellation{}))
+	for who, want := range map[*actor.Actor]money.Fen{&worker: 0, new(w.Worker("乙", 1)): 8000} {
+		if hall, err := w.Dispatch.Hall(ctx, *who, dispatch.HallQuery{}); err != nil || len(hall.Items) != 1 || hall.Items[0].Pay != want {
+			t.Errorf("want pay of %s: %+v, %v", want, hall, err)
+		}
+	}
+	w.Done(w.Dispatch.Act(ctx, desk, dispatch.Move{Order: redo.ID, Provider: worker.Provider, Reason: "返工"}))
+	if offer := w.Offer(worker); offer.Pay != 0 {
+		t.Errorf("%+v", offer)
+	}
+}

@@ -83,7 +83,12 @@ func (s *Service) place(ctx context.Context, who actor.Actor, r StaffRequest, ad
 	if err != nil {
 		return order.State{}, err
 	}
-	diary, err := s.dispatch.Diary(ctx, address.CityID)
+	openDiary := s.dispatch.Diary
+	if r.Provider != 0 {
+		// They may need the rest of a crew.
+		openDiary = s.dispatch.WholeDiary
+	}
+	diary, err := openDiary(ctx, address.CityID)
 	if err != nil {
 		return order.State{}, err
 	}
@@ -129,6 +134,11 @@ func (s *step) create(ctx context.Context, r StaffRequest, at account.Address) e
 	}
 	lines := r.price(&s.Order, listing, s.city.Zone)
 	listed := s.TotalFen
+	if r.visit.planned != 0 {
+		if lines, err = s.chargeMovedVisit(ctx, r.visit.move, listing, lines); err != nil {
+			return err
+		}
+	}
 	if r.visit.Series != 0 {
 		if r.Pack, err = s.beginVisit(ctx, r); err != nil {
 			return err
@@ -241,8 +251,8 @@ func (r StaffRequest) check(city catalog.City, listing catalog.Listing, now cloc
 }
 
 // price copies what the order needs of the listing, so that later edits cannot change it.
-func (r Request) price(o *order.Order, l catalog.Listing, zone *time.Location) []order.Line {
-	quote := l.Quote(r.Quantity, r.Start.In(zone))
+func (r StaffRequest) price(o *order.Order, l catalog.Listing, zone *time.Location) []order.Line {
+	quote := l.Quote(r.Quantity, cmp.Or(r.visit.planned, r.Start).In(zone))
 	o.ItemID, o.CategoryID, o.ServiceName, o.Minutes = l.ItemID, l.CategoryID, l.Name, l.UnitMinutes*clock.Minutes(r.Quantity)
 	o.TotalFen, o.PayableFen, o.CrewSize, o.CallOut = quote.Total, quote.Total, l.CrewSize, l.CallOut
 	lines := []order.Line{{

@@ -40,6 +40,27 @@ type Move struct {
 	BeyondCapacity bool
 }
 
+func (m Move) check(who actor.Actor) error {
+	err := cmp.Or(who.Require(append([]actor.Role{actor.Customer}, Stewards...)...), fault.CheckText("reason", m.Reason, order.MaxNoteChars),
+		fault.CheckRange("surcharge_fen", int64(m.Surcharge), 0, int64(catalog.MaxPrice)))
+	if err == nil && m.BeyondCapacity && who.Is(actor.Customer) {
+		return fault.ErrForbidden.On("beyond_capacity")
+	}
+	return err
+}
+
+// accept is as much of what the new time costs as is to be charged.
+func (m Move) accept(who actor.Actor, cost order.Line) (order.Line, error) {
+	if who.Is(actor.Customer) && cost.AmountFen > m.Surcharge {
+		return cost, ErrDearerTime.On("surcharge_fen").With("yuan", cost.AmountFen.String())
+	}
+	return lump(cost.Kind, cost.Name, min(cost.AmountFen, m.Surcharge)), nil
+}
+
+func (s *step) recordMove(ctx context.Context, m Move) error {
+	return s.record(ctx, rescheduledByStaff, m.Start.In(s.city.Zone).Format(clock.Layout)+" "+m.Reason)
+}
+
 // CheckMovable refuses a move of the order, by who, at any new time. A customer may until the cut-off,
 // and staff until the job starts.
 func CheckMovable(s order.State, city catalog.City, who actor.Actor, now clock.Instant) error {
@@ -53,12 +74,7 @@ func CheckMovable(s order.State, city catalog.City, who actor.Actor, now clock.I
 // Reschedule moves an order, with its provider if they are free. If nobody is, nothing changes.
 // Moving it to where it is changes nothing.
 func (s *Service) Reschedule(ctx context.Context, who actor.Actor, wanted id.Order, m Move) (order.State, error) {
-	err := cmp.Or(who.Require(append([]actor.Role{actor.Customer}, Stewards...)...), fault.CheckText("reason", m.Reason, order.MaxNoteChars),
-		fault.CheckRange("surcharge_fen", int64(m.Surcharge), 0, int64(catalog.MaxPrice)))
-	if err == nil && m.BeyondCapacity && who.Is(actor.Customer) {
-		err = fault.ErrForbidden.On("beyond_capacity")
-	}
-	if err != nil {
+	if err := m.check(who); err != nil {
 		return order.State{}, err
 	}
 	return s.replanning(ctx, who, wanted, m.Start, func(o *step, diary dispatch.Diary) error {
@@ -83,9 +99,7 @@ func (s *Service) Reschedule(ctx context.Context, who actor.Actor, wanted id.Ord
 			},
 			func() error { return o.MarkReminded(ctx, o.tx) },
 			func() error { return o.scheduleReminder(ctx) },
-			func() error {
-				return o.record(ctx, rescheduledByStaff, m.Start.In(o.city.Zone).Format(clock.Layout)+" "+m.Reason)
-			},
+			func() error { return o.recordMove(ctx, m) },
 		)
 	})
 }
@@ -189,6 +203,10 @@ func dearer(ctx context.Context, q db.Querier, o order.Order, city catalog.City)
 	if errors.Is(err, fault.ErrNotFound) || o.FollowUp != "" {
 		return func(clock.Instant) order.Line { return order.Line{} }, nil
 	}
+	return surchargeBeyond(lines, listing, city), err
+}
+
+func surchargeBeyond(lines []order.Line, listing catalog.Listing, city catalog.City) func(clock.Instant) order.Line {
 	var borne money.Fen
 	for _, line := range lines {
 		if line.Kind == order.SurchargeLine {
@@ -202,7 +220,7 @@ func dearer(ctx context.Context, q db.Querier, o order.Order, city catalog.City)
 			names = append(names, extra.Name)
 		}
 		return lump(order.SurchargeLine, strings.Join(names, " + "), max(0, quote.Total-quote.Base-borne))
-	}, err
+	}
 }
 
 func (s *step) chargeForTime(ctx context.Context, m Move) error {
@@ -210,15 +228,11 @@ func (s *step) chargeForTime(ctx context.Context, m Move) error {
 	if err != nil {
 		return err
 	}
-	line := price(m.Start)
-	if s.who.Is(actor.Customer) && line.AmountFen > m.Surcharge {
-		return ErrDearerTime.On("surcharge_fen").With("yuan", line.AmountFen.String())
+	line, err := m.accept(s.who, price(m.Start))
+	if err != nil || line.AmountFen == 0 {
+		return err
 	}
-	amount := min(line.AmountFen, m.Surcharge)
-	if amount == 0 {
-		return nil
-	}
-	return s.charge(ctx, []order.Line{lump(line.Kind, line.Name, amount)}, amount.Percent(s.city.Settings.ProviderSharePercent), 0)
+	return s.charge(ctx, []order.Line{line}, line.AmountFen.Percent(s.city.Settings.ProviderSharePercent), 0)
 }
 
 // charge adds lines to the order, and to its job's pay: shared among any crew, and for the lead alone. The caller applies the event.
@@ -234,7 +248,7 @@ func (s *step) charge(ctx context.Context, lines []order.Line, shared, forLead m
 		s.Shares[i].Pay += more.Pay
 	}
 	s.Shares[0].Pay += forLead
-	return s.SetWorkers(ctx, s.tx)
+	return nil
 }
 
 // SlotsToMove lists the times on a day to which who could move an order.

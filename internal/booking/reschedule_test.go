@@ -19,6 +19,7 @@ import (
 	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/order"
 	"shangmen/internal/payment"
+	"shangmen/internal/review"
 )
 
 func move(w *apptest.World, who actor.Actor, o id.Order, to clock.Instant) (order.State, error) {
@@ -117,6 +118,36 @@ func TestADearerTimeCostsTheDifferenceOnce(t *testing.T) {
 	w.Done(w.Booking.Pay(t.Context(), c.Actor, o, payment.InSandbox))
 	w.Serve(worker, o)
 	expectMoney(w, o, 7000, 0, 0)
+}
+
+func TestACrewThatCannotFollowAMoveIsNotCreditedWithItsSurcharge(t *testing.T) {
+	w := apptest.New(t)
+	lead, mate, c := w.Worker("甲", 0), w.Worker("乙", 1, working(8, 18)), w.Customer(0)
+	o := w.Book(c, w.At("12:00"), 1, apptest.Of(w.AddCrewService(2, lead, mate)))
+	dbtest.Exec(t, w.DB, `UPDATE services SET surcharges = '[{"name":"夜间","from_hour":19,"until_hour":23,"amount_fen":2000}]'`)
+	crew := []order.Share{{Provider: lead.Provider}, {Provider: mate.Provider}}
+	w.Done(w.Dispatch.Act(t.Context(), w.Account(actor.Dispatcher, "调度"), dispatch.Move{Order: o, Crew: crew, Reason: "班组"}))
+	w.Done(w.Booking.Reschedule(t.Context(), c.Actor, o, booking.Move{Start: w.At("20:00"), Surcharge: 2000}))
+	w.Expect(o, order.Dispatching)
+	if parts := dbtest.Int(t, w.DB, "SELECT sum(pay_fen) FROM crews"); parts != 4000 {
+		t.Errorf("the parts of a job that paid 4000 come to %d", parts)
+	}
+}
+
+func TestAWorkerBlockedPastTheCutOffDoesNotFollowAMove(t *testing.T) {
+	w := apptest.New(t)
+	blocked, c, staff := w.Worker("甲", 0), w.Customer(0), w.Account(actor.Support, "客服")
+	o := w.Book(c, w.At("10:00"), 1)
+	w.Grab(blocked, o)
+	w.Advance(w.At("09:00"))
+	w.Must(w.Roster.SetStance(t.Context(), c.Actor, 0, blocked.Provider, review.Blocked))
+	w.Advance(w.At("09:01"))
+	w.Expect(o, order.Assigned)
+	if slots, err := w.Booking.SlotsToMove(t.Context(), staff, o, ""); err != nil || slots.Free[0].SamePeople {
+		t.Errorf("%+v, %v", slots.Free[0], err)
+	}
+	w.Done(move(w, staff, o, w.On(3, "10:00")))
+	w.Expect(o, order.Dispatching)
 }
 
 func TestCorrectingAnAddressKeepsTheWorkerWhoCanStillCome(t *testing.T) {

@@ -147,13 +147,15 @@ func (s *Service) searchFor(ctx context.Context, who actor.Actor, r StaffRequest
 		return Search{}, err
 	}
 	draft := r.draft(address)
-	r.price(&draft, listing, city.Zone)
+	lines := r.price(&draft, listing, city.Zone)
+	if r.visit.planned == 0 {
+		// With no time yet, it bears no surcharge.
+		lines = lines[:1]
+	}
 	search, err := s.search(ctx, who, city, order.State{Order: draft}, r.wish(city, who, s.db.Now()))
 	if search.Listing = listing; r.followUp.kind == "" {
-		search.surcharge = func(start clock.Instant) money.Fen {
-			quote := listing.Quote(r.Quantity, start.In(city.Zone))
-			return quote.Total - quote.Base
-		}
+		price := surchargeBeyond(lines, listing, city)
+		search.surcharge = func(start clock.Instant) money.Fen { return price(start).AmountFen }
 	}
 	return search, err
 }

@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"shangmen/internal/base/actor"
+	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
+	"shangmen/internal/catalog"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/notify"
 	"shangmen/internal/order"
@@ -22,6 +24,10 @@ type Visit struct {
 	First bool
 	// Record runs first in the transaction that places the order, and may refuse.
 	Record func(*db.Tx, id.Order) error
+
+	// A visit that is placed by a move is priced at the time planned, as it would have been had it been an order already.
+	planned clock.Instant
+	move    Move
 }
 
 // PlaceVisit books a visit of a series, for a caller who has authorised who. It draws on the customer's
@@ -31,13 +37,23 @@ func (s *Service) PlaceVisit(ctx context.Context, who actor.Actor, r StaffReques
 	return s.placeAtAddress(ctx, who, r, "")
 }
 
-// SlotsForVisit lists the times on a day at which PlaceVisit would accept r, for a caller who has authorised who.
+// PlaceMovedVisit is PlaceVisit and then Reschedule, all or nothing.
+func (s *Service) PlaceMovedVisit(ctx context.Context, who actor.Actor, r StaffRequest, v Visit, m Move) (order.State, error) {
+	if err := m.check(who); err != nil {
+		return order.State{}, err
+	}
+	v.planned, v.move = r.Start, m
+	r.Start, r.Latest, r.BeyondCapacity = m.Start, m.Latest, m.BeyondCapacity
+	return s.PlaceVisit(ctx, who, r, v)
+}
+
+// SlotsForVisit lists the times on a day to which PlaceMovedVisit would move r, for a caller who has authorised who.
 func (s *Service) SlotsForVisit(ctx context.Context, who actor.Actor, r StaffRequest, series id.Series, day string) (Slots, error) {
 	address, err := s.addressFor(ctx, who, r.Customer, r.Address)
 	if err != nil {
 		return Slots{}, err
 	}
-	r.visit.Series = series
+	r.visit = Visit{Series: series, planned: r.Start}
 	return onDay(day)(s.searchFor(ctx, who, r, address))
 }
 
@@ -50,6 +66,19 @@ func (s *step) beginVisit(ctx context.Context, r StaffRequest) (id.Pack, error) 
 		return 0, err
 	}
 	return packs[0].ID, err
+}
+
+// chargeMovedVisit adds to the lines of an order that is not yet stored what its new time costs.
+func (s *step) chargeMovedVisit(ctx context.Context, m Move, listing catalog.Listing, lines []order.Line) ([]order.Line, error) {
+	line, err := m.accept(s.who, surchargeBeyond(lines, listing, s.city)(m.Start))
+	if err != nil {
+		return nil, err
+	}
+	if line.AmountFen > 0 {
+		s.adjust(line.Kind, line.AmountFen)
+		lines = append(lines, line)
+	}
+	return lines, s.recordMove(ctx, m)
 }
 
 // DropVisit calls off a visit that its series no longer wants, if that is free. Confirm runs first, under

@@ -128,6 +128,9 @@ type match struct {
 	rules    fit.Rules
 	plan     hold.Plan
 	trail    Trail
+	// bonus is what these people get on top of their share.
+	bonus     money.Fen
+	returning returning
 }
 
 // check trusts nothing that was decided outside the transaction, and writes nothing. The
@@ -165,6 +168,10 @@ func (t *turn) check(ctx context.Context, c claim, lock locker, setsOut clock.In
 	if !m.plan.Possible() {
 		return m, c.blame(m.plan.Unfit, refuse(m.plan.Verdict, m.rules, m.Provider(m.plan.Unfit)))
 	}
+	if m.returning, err = returningTo(ctx, t.tx, t.Order); err != nil {
+		return m, err
+	}
+	m.bonus = t.wait.BonusFen - m.returning.unpaid(t.Order, people...)
 	for _, p := range people {
 		m.trail.Overridden = append(m.trail.Overridden, setAside[p]...)
 	}
@@ -186,28 +193,20 @@ func shareOf(city catalog.City, o order.Order) money.Fen {
 	return o.TotalFen.Percent(city.Settings.ProviderSharePercent)
 }
 
-// bonusFor leaves out the allowance of a redo or return visit, for the provider whose work it follows.
-func (t *turn) bonusFor(p id.Provider) money.Fen {
-	if p == t.WantedID {
-		return t.wait.BonusFen - t.AllowanceFen
-	}
-	return t.wait.BonusFen
-}
-
 // give is the one way that an order gets a job. If it refuses, it has changed nothing of the order.
 func (t *turn) give(ctx context.Context, c claim) error {
 	m, err := t.check(ctx, c, provider.LockForJob, t.tx.Now)
 	if err != nil {
 		return err
 	}
-	share, bonus := shareOf(t.city, t.Order), t.bonusFor(c.provider)
+	share, bonus := shareOf(t.city, t.Order), m.bonus
 	if c.accepting.ID != 0 {
 		share = c.accepting.PayFen - c.accepting.BonusFen
 		if _, err := t.endOffer(ctx, Accepted, ""); err != nil {
 			return err
 		}
 	}
-	if t.Shares, err = c.split(share + bonus); err != nil {
+	if t.Shares, err = c.split(share+bonus, m.returning); err != nil {
 		return err
 	}
 	t.Job = order.Job{

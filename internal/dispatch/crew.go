@@ -62,7 +62,7 @@ func (c claim) blame(p id.Provider, err error) error {
 }
 
 // split divides a job's pay among the claim's crew, if it has one.
-func (c claim) split(pay money.Fen) ([]order.Share, error) {
+func (c claim) split(pay money.Fen, r returning) ([]order.Share, error) {
 	if len(c.crew) == 0 {
 		return nil, nil
 	}
@@ -75,6 +75,9 @@ func (c claim) split(pay money.Fen) ([]order.Share, error) {
 	}
 	if named != 0 && named != pay && !c.proportional {
 		return nil, ErrCrewPay.On("crew").With("yuan", pay.String())
+	}
+	if named == 0 || (c.proportional && len(r) > 0) {
+		return order.Split(pay, r.weigh(c.people())), nil
 	}
 	return order.Split(pay, c.crew), nil
 }
@@ -120,7 +123,8 @@ type Suggestion struct {
 	Names map[id.Provider]string
 }
 
-// SuggestCrew picks the best-scoring workers for an order that takes several. Those who have its job come first.
+// SuggestCrew picks the best-scoring workers for an order that takes several. Those who have its job come first,
+// and then those whose work it follows.
 func (s *Service) SuggestCrew(ctx context.Context, who actor.Actor, wanted id.Order) (Suggestion, error) {
 	prospects, err := s.Prospects(ctx, who, wanted, "")
 	if err != nil {
@@ -133,18 +137,21 @@ func (s *Service) SuggestCrew(ctx context.Context, who actor.Actor, wanted id.Or
 	now := s.db.Now()
 	work, workErr := s.workForDesk(ctx, t, now)
 	state, stateErr := order.Load(ctx, s.db.Reader(), wanted)
-	if err := errors.Join(workErr, stateErr); err != nil {
+	back, backErr := returningTo(ctx, s.db.Reader(), state.Order)
+	if err := errors.Join(workErr, stateErr, backErr); err != nil {
 		return Suggestion{}, err
 	}
-	suggestion, ranked := Suggestion{Size: work.Crew, Pay: shareOf(city, state.Order) + max(t.bonus, state.Job.BonusFen)}, state.Providers()
+	suggestion, ranked := Suggestion{Size: work.Crew, Pay: shareOf(city, state.Order) + max(t.bonus, state.Job.BonusFen, state.AllowanceFen)}, state.Providers()
 	work.Declined = slices.DeleteFunc(slices.Clone(work.Declined), func(p id.Provider) bool { return slices.Contains(ranked, p) })
+	ranked = append(ranked, back...)
 	for _, p := range prospects {
 		ranked = append(ranked, p.Provider)
 	}
 	holders := b.holding(wanted)
 	for _, candidates := range [][]id.Provider{append(ranked, holders...), holders} {
 		if people, start := (Diary{city, b}).gatherCrew(work, candidates, now); len(people) > 1 {
-			suggestion.Start, suggestion.Crew = start, order.Split(suggestion.Pay, equalCrew(people))
+			suggestion.Pay -= back.unpaid(state.Order, people...)
+			suggestion.Start, suggestion.Crew = start, order.Split(suggestion.Pay, back.weigh(people))
 			suggestion.Names, err = provider.Names(ctx, s.db.Reader(), city.ID, people)
 			break
 		}

@@ -78,6 +78,25 @@ func TestTheDeskStaffsACrewAllOrNoneAndEachIsPaidTheirPart(t *testing.T) {
 	})
 }
 
+func TestInACrewsRedoOnlyThoseWhoAreNewToItArePaid(t *testing.T) {
+	w := apptest.New(t)
+	lead, mate, spare, desk, ctx := w.Worker("甲", 0), w.Worker("乙", 1), w.Worker("丙", 2), w.Account(actor.Dispatcher, "调度"), t.Context()
+	first := w.Book(w.Customer(0), w.At("12:00"), 2, apptest.Of(w.AddCrewService(2, lead, mate, spare)))
+	w.Done(w.Dispatch.Act(ctx, desk, dispatch.Move{Order: first, Crew: shares(nil, lead, mate), Reason: "班组"}))
+	w.Serve(lead, first)
+	redo, err := w.Booking.BookFollowUp(ctx, desk, first, booking.FollowUp{Kind: order.Redo, Start: w.On(2, "12:00"), Reason: "没擦窗"}, "")
+	w.Must(err)
+	suggested, err := w.Dispatch.SuggestCrew(ctx, desk, redo.ID)
+	if err != nil || suggested.Pay != 0 || !slices.Equal(suggested.Crew, shares(nil, lead, mate)) {
+		t.Errorf("%+v, %v", suggested, err)
+	}
+	w.Done(w.Dispatch.Act(ctx, desk, dispatch.Move{Order: redo.ID, Crew: shares(nil, lead, mate), Reason: "返工"}))
+	w.Must(w.Dispatch.GiveBack(ctx, mate, redo.ID, "unwell", ""))
+	if got := w.Expect(redo.ID, order.Assigned); !slices.Equal(got.Shares, shares([]money.Fen{0, 4000}, lead, spare)) {
+		t.Errorf("%+v", got.Shares)
+	}
+}
+
 func TestAnAgencyStaffsACrewFromItsOwnList(t *testing.T) {
 	w := apptest.New(t)
 	agency, first := w.Agency("机构", 0)

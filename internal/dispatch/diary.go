@@ -30,10 +30,11 @@ func (s *Service) Diary(ctx context.Context, cityID id.City) (d Diary, err error
 	if d.city, err = s.catalog.City(ctx, cityID); err != nil || d.city.Settings.BeyondCapacity {
 		return d, err
 	}
-	return s.diaryWithBoard(ctx, cityID)
+	return s.WholeDiary(ctx, cityID)
 }
 
-func (s *Service) diaryWithBoard(ctx context.Context, cityID id.City) (d Diary, err error) {
+// WholeDiary is Diary for work that must find free providers even in a city that takes bookings beyond capacity.
+func (s *Service) WholeDiary(ctx context.Context, cityID id.City) (d Diary, err error) {
 	if d.city, err = s.catalog.City(ctx, cityID); err != nil {
 		return d, err
 	}

@@ -23,10 +23,9 @@ import (
 const leastContentStars = 4
 
 // Enter routes an order that has just become dispatching. One that wants a provider who is free goes straight to them.
-func Enter(ctx context.Context, tx *db.Tx, city catalog.City, o order.Order) (order.State, error) {
+func Enter(ctx context.Context, tx *db.Tx, city catalog.City, o order.Order) error {
 	t := &turn{State: order.State{Order: o}, tx: tx, Diary: Diary{city: city}, who: actor.Platform}
-	err := t.enter(ctx)
-	return t.State, err
+	return t.enter(ctx)
 }
 
 func (t *turn) enter(ctx context.Context) error {

@@ -24,7 +24,7 @@ const (
 	ShortOfTime DeskReason = "urgent"
 	PulledBack  DeskReason = "withdrawn"
 	HeldOpen    DeskReason = "held"
-	// Uncovered is for one that lost its provider, when no other could be found at once.
+	// Uncovered is for one that lost its provider, or has no time held, when nobody could be found at once.
 	Uncovered DeskReason = "uncovered"
 	NeedsCrew DeskReason = "needs_crew"
 )

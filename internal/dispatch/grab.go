@@ -69,7 +69,7 @@ func (s *Service) screen(ctx context.Context, b *board, city catalog.City, t *ti
 	if err != nil {
 		return err
 	}
-	if p.HasJob(t.work.ID) {
+	if p.Holds(t.work.ID) {
 		return errHeld
 	}
 	if verdict := t.need(city.Rules()).Check(p, s.db.Now(), fit.AnyDistance); verdict.Reason != fit.Fits {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"shangmen/internal/base/actor"
+	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/engine/fit"
 	"shangmen/internal/engine/hold"
@@ -118,7 +119,7 @@ func (s *Service) mendHolds(ctx context.Context) (failures error) {
 }
 
 // mend moves the holds that a change of hours, skills or anything else has broken, and finds one for each
-// waiting order that has none. It looks only at what has changed since the last time.
+// waiting order that has none, or else puts it on the desk. It looks only at what has changed since the last time.
 func (s *Service) mend(ctx context.Context, d Diary) (err error) {
 	b := d.board
 	b.mending.Lock()
@@ -150,7 +151,7 @@ func (s *Service) mend(ctx context.Context, d Diary) (err error) {
 		return cmp.Or(cmp.Compare(x.enteredAt, y.enteredAt), cmp.Compare(x.work.ID, y.work.ID))
 	})
 	for _, t := range unheld {
-		if d.sheet(t.work.ID, s.db.Now()).PlaceWithAnyone(t.work, 0).Possible() {
+		if now := s.db.Now(); unwatched(t.desk, t.poolAt, now) || d.sheet(t.work.ID, now).PlaceWithAnyone(t.work, 0).Possible() {
 			if err := cmp.Or(s.mendOrder(ctx, d, t.work.ID), b.refreshProviders(ctx)); err != nil {
 				return err
 			}
@@ -183,10 +184,20 @@ func (s *Service) mendProvider(ctx context.Context, d Diary, p id.Provider) erro
 func (s *Service) mendOrder(ctx context.Context, d Diary, o id.Order) error {
 	_, err := s.onOrder(ctx, actor.Platform, o, func(t *turn) error {
 		held, err := provider.LoadHolding(ctx, t.tx, o)
-		if t.board = d.board; err == nil && t.waiting() && held.Hands < t.CrewSize {
-			_, err = t.keepTime(ctx, Wish{})
+		if t.board = d.board; err != nil || !t.waiting() || held.Hands >= t.CrewSize {
+			return err
 		}
-		return err
+		free, err := t.keepTime(ctx, Wish{})
+		// One that has just lost its job goes to the desk when the engine has tried.
+		if err != nil || free || t.wait.Asked.Hurry || !unwatched(t.wait.Desk, t.wait.PoolAt, t.tx.Now) {
+			return err
+		}
+		return cmp.Or(t.toDesk(ctx, Uncovered), t.save(ctx))
 	})
 	return err
+}
+
+// unwatched reports whether neither the desk nor the engine has a waiting order in hand yet.
+func unwatched(desk DeskReason, poolAt, now clock.Instant) bool {
+	return desk == NotAtDesk && now < poolAt
 }

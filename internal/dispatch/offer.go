@@ -58,7 +58,7 @@ func (t *turn) offer(ctx context.Context, c claim) error {
 	}
 	offer := Offer{
 		CityID: t.CityID, ID: id.Next[id.Offer](t.tx.IDs), OrderID: t.ID, ProviderID: c.provider, Via: c.via, Override: c.override,
-		StartAt: m.plan.Start, PayFen: shareOf(t.city, t.Order) + t.bonusFor(c.provider), BonusFen: t.bonusFor(c.provider),
+		StartAt: m.plan.Start, PayFen: shareOf(t.city, t.Order) + m.bonus, BonusFen: m.bonus,
 		OfferedAt: t.tx.Now, ExpiresAt: until, Status: Open,
 	}
 	t.wait.OfferID, t.wait.OfferUntilAt, t.wait.AttemptAt, m.trail.Offer = offer.ID, until, clock.Never, offer.ID

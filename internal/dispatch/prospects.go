@@ -123,7 +123,7 @@ func (s *Service) bestProspects(b *board, city catalog.City, needs deskNeed, now
 	defer b.mu.RUnlock()
 	for _, p := range b.providers {
 		verdict, setAside := needs.of(p).Override(p, now)
-		if verdict.Reason != fit.Fits || p.HasJob(need.ID) {
+		if verdict.Reason != fit.Fits || p.Holds(need.ID) {
 			continue
 		}
 		list := willing

@@ -7,6 +7,7 @@ import (
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
+	"shangmen/internal/base/id"
 	"shangmen/internal/engine/fit"
 	"shangmen/internal/engine/hold"
 	"shangmen/internal/infra/db"
@@ -58,7 +59,11 @@ func (t *turn) moveJob(ctx context.Context, next order.State, change order.Chang
 	if err := sit.lock(ctx, provider.Lock, t.Providers()...); err != nil {
 		return false, err
 	}
-	plan, err := sit.decide(ctx, func() hold.Plan { return stay(sit.Sheet, next, change.Action, t.tx.Now) })
+	blocked, err := blockedFrom(ctx, t.tx, t.Order)
+	if err != nil {
+		return false, err
+	}
+	plan, err := sit.decide(ctx, func() hold.Plan { return stay(sit.Sheet, next, blocked, change.Action, t.tx.Now) })
 	if err != nil || !plan.Possible() {
 		return false, err
 	}
@@ -80,9 +85,13 @@ func ownNeed(sheet *hold.Sheet, s order.State, work fit.Order) *fit.Need {
 	return rules.Need(work)
 }
 
-// stay plans an order's job at its new time or place, with the people that it has.
-func stay(sheet *hold.Sheet, next order.State, action order.Action, now clock.Instant) hold.Plan {
+// stay plans an order's job at its new time or place, with the people that it has. Someone who was blocked
+// too late to lose the job does not follow it to another time.
+func stay(sheet *hold.Sheet, next order.State, blocked []id.Provider, action order.Action, now clock.Instant) hold.Plan {
 	work := next.Work()
+	if action == order.Reschedule {
+		work.Blocked = blocked
+	}
 	if action == order.Readdress {
 		// They may well be on their way already, so only the jobs around it can stand in the way.
 		work, now = work.At(next.Job.StartAt), next.Job.StartAt.Add(-24*time.Hour)

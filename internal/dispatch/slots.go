@@ -39,7 +39,7 @@ func (s *Service) Finder(ctx context.Context, who actor.Actor, state order.State
 		}
 	}
 	f = Finder{state: state, work: state.Work(), wish: wish}
-	if f.diary, err = s.diaryWithBoard(ctx, state.CityID); err == nil {
+	if f.diary, err = s.WholeDiary(ctx, state.CityID); err == nil {
 		f.work.Blocked, err = blockedFrom(ctx, s.db.Reader(), state.Order)
 	}
 	if err == nil {
@@ -58,7 +58,7 @@ func (f Finder) At(start clock.Instant) (free, samePeople bool) {
 	known := !slices.ContainsFunc(f.state.Providers(), func(p id.Provider) bool { return f.sheet.Provider(p) == nil })
 	if moved := f.state; moved.Status == order.Assigned && known {
 		moved.EarliestAt, moved.LatestAt, moved.OpenUntilAt = start, start, 0
-		if stay(f.sheet, moved, order.Reschedule, f.now).Possible() {
+		if stay(f.sheet, moved, f.work.Blocked, order.Reschedule, f.now).Possible() {
 			return true, true
 		}
 	}

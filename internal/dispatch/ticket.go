@@ -47,13 +47,21 @@ func (r getTicketRow) ticket(city id.City) *ticket {
 			Blocked: r.Asked.Blocked, Wanted: r.WantedID, Crew: int(r.CrewSize), Regular: r.SeriesID != 0,
 		},
 		version: r.Version, status: r.Status, holder: id.Provider(r.Holder), service: r.ServiceID, serviceName: r.ServiceName, area: r.Area,
-		price:    order.Order{TotalFen: r.TotalFen, PayableFen: r.PayableFen, WaivedFen: r.WaivedFen},
+		price:    order.Order{TotalFen: r.TotalFen, PayableFen: r.PayableFen, WaivedFen: r.WaivedFen, AllowanceFen: r.AllowanceFen},
 		handover: r.Handover, instant: r.Instant, inHall: r.InHall, enteredAt: r.EnteredAt, bonus: r.BonusFen, asked: r.Asked,
 		poolAt: r.PoolAt, desk: r.Desk, offer: plan.Visit{Provider: id.Provider(r.OfferedTo), Start: clock.Instant(r.OfferedStart)},
 	}
 }
 
 func (t *ticket) open() bool { return t.status == order.Dispatching }
+
+// bonusFor is what p would be given on top of their share.
+func (t *ticket) bonusFor(p id.Provider) money.Fen {
+	if p == t.work.Wanted {
+		return max(0, t.bonus-t.price.AllowanceFen)
+	}
+	return t.bonus
+}
 
 // need prepares the order once for as long as the city's rules stay the same.
 func (t *ticket) need(rules fit.Rules) *fit.Need {

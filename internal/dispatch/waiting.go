@@ -81,7 +81,7 @@ func (s *Service) onOrder(ctx context.Context, who actor.Actor, wanted id.Order,
 
 // onDiary is onOrder for work that may have to move holds.
 func (s *Service) onDiary(ctx context.Context, who actor.Actor, wanted id.Order, work func(*turn) error) (order.State, error) {
-	diary, err := s.diaryWithBoard(ctx, id.CityOf(wanted))
+	diary, err := s.WholeDiary(ctx, id.CityOf(wanted))
 	if err != nil {
 		return order.State{}, err
 	}

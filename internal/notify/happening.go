@@ -60,7 +60,9 @@ const (
 	NobodyHome       Kind = "nobody_home" // Amount is the fee
 	Compensated      Kind = "compensated" // Amount is promised
 	CompensationPaid Kind = "compensation_paid"
+	CompensationVoid Kind = "compensation_void"
 	ChargedForDamage Kind = "charged_for_damage"
+	ChargeVoid       Kind = "charge_void"
 )
 
 // Happening is all that a message may say. It holds nothing personal.

@@ -67,7 +67,9 @@ var whoHears = map[Kind][]hearing{
 	NobodyHome:       {{Customer, SMSNobodyHome}, {hearer: Provider}, {hearer: Support}},
 	Compensated:      {{hearer: Customer}, {hearer: Finance}},
 	CompensationPaid: {{hearer: Customer}},
+	CompensationVoid: {{hearer: Customer}},
 	ChargedForDamage: {{hearer: Provider}},
+	ChargeVoid:       {{hearer: Provider}},
 }
 
 // unasked are nobody's own doing, whoever's request happened to bring them about.

@@ -85,8 +85,8 @@ func TestEachRoleHearsItsOwnKindsInBothLanguages(t *testing.T) {
 	each(t, func(t *testing.T, s *scene) {
 		s.tell(actor.Platform, notify.Kinds()...)
 		admin := s.Account(actor.Admin, "")
-		s.hears(s.customer.Actor, "assigned booked called_off compensated compensation_paid complaint_judged coupon_granted expired extra_approved extra_proposed finished late_payment moved nobody_found nobody_home paid payment_due readdressed refund_promised refunded released reminder series_paused staffed started taken_back visit_booked visit_unpaid")
-		s.hears(s.worker, "assigned called_off charged_for_damage complaint_judged extra_approved extra_declined finished moved nobody_home not_finished not_started offered paid rated readdressed released reminder staffed started suspended taken_back unstaffed")
+		s.hears(s.customer.Actor, "assigned booked called_off compensated compensation_paid compensation_void complaint_judged coupon_granted expired extra_approved extra_proposed finished late_payment moved nobody_found nobody_home paid payment_due readdressed refund_promised refunded released reminder series_paused staffed started taken_back visit_booked visit_unpaid")
+		s.hears(s.worker, "assigned called_off charge_void charged_for_damage complaint_judged extra_approved extra_declined finished moved nobody_home not_finished not_started offered paid rated readdressed released reminder staffed started suspended taken_back unstaffed")
 		s.hears(s.Account(actor.Dispatcher, ""), "at_desk nobody_found not_finished not_started offer_failed unstaffed urgent")
 		s.hears(s.Account(actor.Support, ""), "complained nobody_home series_paused")
 		s.hears(s.Account(actor.Finance, ""), "compensated refund_stuck")

@@ -13,6 +13,9 @@ func (s State) amend(ctx context.Context, tx *db.Tx) error {
 		CityID: s.CityID, ID: s.ID, AddressID: s.AddressID, Area: s.Area, Lng: s.Lng, Lat: s.Lat, EarliestAt: s.EarliestAt, LatestAt: s.LatestAt,
 		Minutes: s.Minutes, PayByAt: s.PayByAt, TotalFen: s.TotalFen, PayableFen: s.PayableFen, AddedFen: s.AddedFen, PackID: s.PackID,
 	})
+	if err == nil && len(s.Shares) > 0 {
+		err = s.SetWorkers(ctx, tx)
+	}
 	if err != nil || s.Job.ID == 0 {
 		return err
 	}

@@ -35,6 +35,14 @@ func (o Order) Standing(whole money.Fen) money.Fen {
 	return whole.Share(int64(o.DueFen()), int64(o.PayableFen))
 }
 
+// Standing measures a trip in vain against the price before any coupon, since that goes back to the customer.
+func (s State) Standing(whole money.Fen) money.Fen {
+	if s.Job.Status == JobInVain && s.DiscountFen > 0 {
+		return whole.Share(int64(s.DueFen()), int64(s.TotalFen))
+	}
+	return s.Order.Standing(whole)
+}
+
 // Earnings is what each of an ended job's providers is owed, after any refund. A trip in vain
 // earns its share of the fee.
 func (s State) Earnings() (earned []Share) {

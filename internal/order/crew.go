@@ -81,8 +81,8 @@ func (s State) SetWorkers(ctx context.Context, tx *db.Tx) error {
 	return nil
 }
 
-// SetMembers replaces the people whom an agency sends on a job.
-func SetMembers(ctx context.Context, tx *db.Tx, job Job, members []id.Member) error {
+// SetCrew replaces the people whom an agency sends on a job.
+func SetCrew(ctx context.Context, tx *db.Tx, job Job, members ...id.Member) error {
 	err := New(tx).deleteCrew(ctx, deleteCrewParams{CityID: job.CityID, JobID: job.ID})
 	for i := 0; err == nil && i < len(members); i++ {
 		err = New(tx).saveCrew(ctx, saveCrewParams{CityID: job.CityID, JobID: job.ID, ProviderID: job.ProviderID, MemberID: members[i]})

@@ -177,6 +177,11 @@ func (s *Service) cover(ctx context.Context, who actor.Actor, p provider.Ref) (f
 		return err
 	}
 	if facts.Frozen {
+		// A freeze takes no lock on the provider, so a claim that has not seen it may still be under way.
+		failures = s.db.Write(ctx, func(tx *db.Tx) error {
+			_, err := provider.Lock(ctx, tx, p)
+			return err
+		})
 		leaves = []provider.Leave{{CityID: p.City, ProviderID: p.ID, EndAt: clock.Never}}
 	}
 	for _, leave := range leaves {
@@ -191,7 +196,9 @@ func (s *Service) cover(ctx context.Context, who actor.Actor, p provider.Ref) (f
 			failures = errors.Join(failures, err)
 		}
 	}
-	return failures
+	// Opening the diary moves the time that was held with them.
+	_, err = s.dispatch.Diary(ctx, p.City)
+	return errors.Join(failures, err)
 }
 
 // absenceFor takes a leave without an id for a freeze.

@@ -1,10 +1,16 @@
 package roster_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"shangmen/internal/app"
 	"shangmen/internal/app/apptest"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/fault"
@@ -13,6 +19,8 @@ import (
 	"shangmen/internal/catalog"
 	"shangmen/internal/dispatch"
 	"shangmen/internal/engine/fit"
+	"shangmen/internal/infra/db"
+	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/infra/testenv"
 	"shangmen/internal/order"
 	"shangmen/internal/provider"
@@ -125,6 +133,46 @@ func TestFreezingAProviderReleasesEveryJobThatHasNotStarted(t *testing.T) {
 			t.Errorf("%+v", w.Order(later))
 		}
 		w.Heard(c.Actor, later, "assigned released assigned")
+	})
+}
+
+func TestAClaimThatWasUnderWayDuringAFreezeIsReleasedToo(t *testing.T) {
+	w := apptest.Open(t, app.Config{DB: dbtest.Postgres(t)})
+	frozen, admin, ctx := w.Worker("甲", 0), w.Account(actor.Admin, "管理员"), t.Context()
+	o := w.Book(w.Customer(0), w.On(1, "09:00"), 1)
+	w.Advance(w.Clock.Now())
+	var running errgroup.Group
+	// Each call goes on until it ends or waits for a lock.
+	run := func(waiting int64, call func() error) {
+		var ended atomic.Bool
+		running.Go(func() error { defer ended.Store(true); return call() })
+		const waiters = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+		for !ended.Load() && dbtest.Int(t, w.DB, waiters) < waiting {
+			time.Sleep(5 * time.Millisecond)
+		}
+	}
+	w.Write(func(_ context.Context, tx *db.Tx) error {
+		// A claim's last step is to leave the queue.
+		_, err := tx.ExecContext(ctx, "UPDATE dispatch_queue SET bonus_fen = bonus_fen")
+		run(1, func() error { _, err := w.Dispatch.Grab(ctx, frozen, o); return err })
+		w.Done(w.Accounts.Freeze(ctx, admin, frozen.Account, "投诉"))
+		run(2, func() error { _, err := w.Settle(ctx); return err })
+		return err
+	})
+	w.Must(running.Wait())
+	w.Expect(o, order.Dispatching)
+}
+
+func TestAnOrderWhoseHeldTimeIsLostGoesOnTheDeskAtOnce(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		w.Honest()
+		worker, c, desk := w.Worker("甲", 0), w.Customer(0), w.Account(actor.Dispatcher, "调度")
+		lost, kept := w.Book(c, w.On(3, "09:00"), 1), w.Book(c, w.On(4, "09:00"), 1)
+		w.Done(w.Roster.EnterLeave(t.Context(), worker, sick(w, 3)))
+		w.Heard(desk, lost, "at_desk")
+		w.Advance(w.On(1, "00:00"))
+		w.Heard(desk, lost, "at_desk")
+		w.Heard(desk, kept, "")
 	})
 }
 

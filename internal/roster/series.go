@@ -292,7 +292,9 @@ func (s *Service) Pause(ctx context.Context, who actor.Actor, wanted id.Series, 
 	if err != nil {
 		return Detail{}, err
 	}
-	return s.change(ctx, who, series, pausedSeries, resumeDay, func(s *Series, _ clock.Instant) { s.Status, s.PausedUntilAt, s.Problem = Paused, until, NoProblem })
+	return s.change(ctx, who, series, pausedSeries, resumeDay, func(s *Series, now clock.Instant) {
+		s.Status, s.ActiveAt, s.PausedUntilAt, s.Problem = Paused, now, until, NoProblem
+	})
 }
 
 // Resume books a paused series' visits again.

@@ -142,12 +142,17 @@ func (q *Queries) listLatestLapses(ctx context.Context, arg listLatestLapsesPara
 
 const listLiveVisits = `-- name: listLiveVisits :many
 SELECT v.planned_at, v.order_id FROM visits v JOIN orders o ON o.city_id = v.city_id AND o.id = v.order_id
-WHERE v.city_id = $1 AND v.series_id = $2 AND o.status IN ('unpaid', 'dispatching', 'assigned') ORDER BY v.planned_at
+WHERE v.city_id = $1 AND v.series_id = $2 AND o.status IN ('unpaid', 'dispatching', 'assigned')
+  AND NOT EXISTS (
+      SELECT 1 FROM events e
+      WHERE e.city_id = o.city_id AND e.order_id = o.id AND e.action = 'reschedule' AND e.happened_at > $3)
+ORDER BY v.planned_at
 `
 
 type listLiveVisitsParams struct {
-	CityID   id.City
-	SeriesID id.Series
+	CityID       id.City
+	SeriesID     id.Series
+	UnmovedSince clock.Instant
 }
 
 type listLiveVisitsRow struct {
@@ -156,7 +161,7 @@ type listLiveVisitsRow struct {
 }
 
 func (q *Queries) listLiveVisits(ctx context.Context, arg listLiveVisitsParams) ([]listLiveVisitsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listLiveVisits, arg.CityID, arg.SeriesID)
+	rows, err := q.db.QueryContext(ctx, listLiveVisits, arg.CityID, arg.SeriesID, arg.UnmovedSince)
 	if err != nil {
 		return nil, err
 	}

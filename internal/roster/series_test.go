@@ -231,6 +231,56 @@ func TestASeriesThatCannotGoOnPausesAndSaysWhy(t *testing.T) {
 	}
 }
 
+func TestAVisitThatIsNotYetAnOrderIsMovedOnTheSameTermsAsOneThatIs(t *testing.T) {
+	w := apptest.New(t)
+	dbtest.Exec(t, w.DB, `UPDATE services SET surcharges = '[{"name":"夜间","from_hour":19,"until_hour":23,"amount_fen":2000}]'`)
+	w.Worker("甲", 0)
+	c, ctx := w.Customer(0), t.Context()
+	series := w.Weekly(c, time.Monday, nine, 1).ID
+	moveVisit := func(who actor.Actor, day int, m booking.Move) (order.State, error) {
+		m.Start = w.On(day, "20:00")
+		return w.Roster.MoveVisit(ctx, who, series, w.On(day, "09:00"), m)
+	}
+	w.Refused(booking.ErrDearerTime.On("surcharge_fen").With("yuan", "20.00"))(moveVisit(c.Actor, 17, booking.Move{}))
+	w.Refused(fault.ErrOutOfRange.On("surcharge_fen"))(moveVisit(c.Actor, 17, booking.Move{Surcharge: -1}))
+	if moved, err := moveVisit(c.Actor, 17, booking.Move{Surcharge: 2000}); err != nil || moved.PayableFen != 7000 {
+		t.Errorf("%+v, %v", moved, err)
+	}
+	if moved, err := moveVisit(w.Account(actor.Support, "客服"), 24, booking.Move{Surcharge: 500}); err != nil || moved.PayableFen != 5500 {
+		t.Errorf("%+v, %v", moved, err)
+	}
+	if logged := dbtest.Int(t, w.DB, "SELECT count(*) FROM journal WHERE action = 'order.reschedule'"); logged != 1 {
+		t.Errorf("the audit log has %d moves by staff", logged)
+	}
+}
+
+func TestAVisitMovedIntoAPauseThatHasBegunStands(t *testing.T) {
+	w := apptest.New(t)
+	w.Worker("甲", 0)
+	c, ctx := w.Customer(0), t.Context()
+	w.BuyPack(c, 1, 10, 40000)
+	series := w.Weekly(c, time.Monday, nine, 1).ID
+	w.Done(w.Roster.Pause(ctx, c.Actor, series, "2027-03-14"))
+	w.Advance(w.At("12:00"))
+	moved, err := w.Roster.MoveVisit(ctx, c.Actor, series, w.On(10, "09:00"), booking.Move{Start: w.On(8, "09:00")})
+	w.Must(err)
+	w.Advance(w.On(7, "00:00"))
+	w.Expect(moved.ID, order.Assigned)
+	w.Done(w.Roster.End(ctx, c.Actor, series))
+	w.Expect(moved.ID, order.Closed)
+}
+
+func TestASeriesFindsAnotherWorkerWhenItsOwnGivesUpTheSkill(t *testing.T) {
+	w := apptest.New(t)
+	first, second, c := w.Worker("甲", 0), w.Worker("乙", 5), w.Customer(0)
+	series := w.Weekly(c, time.Monday, nine, 1).ID
+	w.EditProvider(first, func(p *provider.NewProvider) { p.Skills = nil })
+	w.Advance(w.On(4, "00:00"))
+	if got := show(w, series).ProviderID; got != second.Provider {
+		t.Errorf("the series is with %s, want %s", got, second.Provider)
+	}
+}
+
 func TestASeriesEndsOnItsLastDay(t *testing.T) {
 	w := apptest.New(t)
 	series := w.Weekly(w.Customer(0), time.Monday, nine, 1, func(n *roster.NewSeries) { n.FirstDay, n.LastDay = "2027-04-01", "2027-04-12" })

@@ -72,10 +72,9 @@ func (s Series) recordVisit(ctx context.Context, tx *db.Tx, planned clock.Instan
 	return err
 }
 
-func (s *Service) placeVisit(ctx context.Context, who actor.Actor, series Series, planned clock.Instant, r booking.StaffRequest) (order.State, error) {
-	return s.booking.PlaceVisit(ctx, who, r, booking.Visit{Series: series.ID, Record: func(tx *db.Tx, o id.Order) error {
-		return series.recordWanted(ctx, tx, planned, r.Start, o)
-	}})
+// visitAt ties an order that starts at start to a planned time of the series.
+func (s Series) visitAt(ctx context.Context, planned, start clock.Instant) booking.Visit {
+	return booking.Visit{Series: s.ID, Record: func(tx *db.Tx, o id.Order) error { return s.recordWanted(ctx, tx, planned, start, o) }}
 }
 
 // recordWanted is recordVisit, once the series is locked and found still to want a visit at start.
@@ -184,7 +183,7 @@ func (s *Service) bookVisits(ctx context.Context, series Series, city catalog.Ci
 	}
 	err = s.keepProvider(ctx, &series, series.upcoming(due[0]-1, city.Zone, visitsWeighed))
 	for i := 0; (err == nil || errors.Is(err, errUnwanted)) && i < len(due); i++ {
-		_, err = s.placeVisit(ctx, actor.Platform, series, due[i], series.request(due[i], true))
+		_, err = s.booking.PlaceVisit(ctx, actor.Platform, series.request(due[i], true), series.visitAt(ctx, due[i], due[i]))
 	}
 	switch refusal, refused := fault.From(err); {
 	case errors.Is(err, errUnwanted):
@@ -241,8 +240,13 @@ func (s *Service) providerGone(ctx context.Context, series Series) (bool, error)
 	if err != nil {
 		return false, err
 	}
+	listing, err := s.catalog.Listing(ctx, series.ServiceID)
+	if err != nil {
+		return false, fault.NotFoundAt("service_id", err)
+	}
 	blocked, err := review.BlockedBy(ctx, s.db.Reader(), series.CityID, series.CustomerID)
-	return p.Frozen || p.Uncertified || slices.Contains(blocked, p.ID), err
+	unable := p.Frozen || p.Uncertified || (p.ExpiresAt != 0 && s.db.Now() >= p.ExpiresAt) || !slices.Contains(p.Skills, listing.ItemID)
+	return unable || slices.Contains(blocked, p.ID), err
 }
 
 // unwanted reports whether a booked visit is to be called off. A series that stopped by itself, at its last
@@ -256,7 +260,12 @@ func (s *Service) dropVisits(ctx context.Context, who actor.Actor, series Series
 	if series.Status == Active {
 		return nil
 	}
-	visits, failures := New(s.db.Reader()).listLiveVisits(ctx, listLiveVisitsParams{CityID: series.CityID, SeriesID: series.ID})
+	which := listLiveVisitsParams{CityID: series.CityID, SeriesID: series.ID, UnmovedSince: clock.Never}
+	if series.Status == Paused && series.Problem == NoProblem {
+		// Whoever moves a visit into a pause wants it then.
+		which.UnmovedSince = series.ActiveAt
+	}
+	visits, failures := New(s.db.Reader()).listLiveVisits(ctx, which)
 	for _, v := range visits {
 		failures = errors.Join(failures, s.booking.DropVisit(ctx, who, v.OrderID, func(tx *db.Tx, o order.State) (bool, error) {
 			locked, err := series.lock(ctx, tx)

@@ -262,12 +262,8 @@ func (s *Service) MoveVisit(ctx context.Context, who actor.Actor, wanted id.Seri
 		return s.booking.Reschedule(ctx, who, v.Order.ID, m)
 	case v.Status != VisitPlanned || !series.wants(m.Start):
 		return order.State{}, ErrVisitIsOff
-	case m.BeyondCapacity && who.Is(actor.Customer):
-		return order.State{}, fault.ErrForbidden.On("beyond_capacity")
 	}
-	r := series.request(m.Start, m.BeyondCapacity)
-	r.Latest = m.Latest
-	state, err := s.placeVisit(ctx, who, series, planned, r)
+	state, err := s.booking.PlaceMovedVisit(ctx, who, series.request(planned, false), series.visitAt(ctx, planned, m.Start), m)
 	if errors.Is(err, errUnwanted) {
 		return s.MoveVisit(ctx, who, wanted, planned, m)
 	}
@@ -285,5 +281,5 @@ func (s *Service) SlotsForVisit(ctx context.Context, who actor.Actor, wanted id.
 	case v.Status != VisitPlanned:
 		return booking.Slots{}, ErrVisitIsOff
 	}
-	return s.booking.SlotsForVisit(ctx, who, series.request(0, false), series.ID, cmp.Or(day, planned.In(city.Zone).Format(time.DateOnly)))
+	return s.booking.SlotsForVisit(ctx, who, series.request(planned, false), series.ID, cmp.Or(day, planned.In(city.Zone).Format(time.DateOnly)))
 }

@@ -130,8 +130,8 @@ func (p *Provider) Away(from, until clock.Instant) *Entry {
 	return nil
 }
 
-// HasJob reports whether the provider has the job for an order.
-func (p *Provider) HasJob(order id.Order) bool {
+// Holds reports whether the provider has the job for an order. Time that is only held for it does not count.
+func (p *Provider) Holds(order id.Order) bool {
 	return slices.ContainsFunc(p.Calendar, func(e Entry) bool { return e.Kind == JobEntry && e.Order == order })
 }
 

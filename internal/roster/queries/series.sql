@@ -33,7 +33,11 @@ SELECT planned_at, order_id FROM visits WHERE city_id = $1 AND series_id = $2 AN
 
 -- name: listLiveVisits :many
 SELECT v.planned_at, v.order_id FROM visits v JOIN orders o ON o.city_id = v.city_id AND o.id = v.order_id
-WHERE v.city_id = $1 AND v.series_id = $2 AND o.status IN ('unpaid', 'dispatching', 'assigned') ORDER BY v.planned_at;
+WHERE v.city_id = $1 AND v.series_id = $2 AND o.status IN ('unpaid', 'dispatching', 'assigned')
+  AND NOT EXISTS (
+      SELECT 1 FROM events e
+      WHERE e.city_id = o.city_id AND e.order_id = o.id AND e.action = 'reschedule' AND e.happened_at > sqlc.arg(unmoved_since))
+ORDER BY v.planned_at;
 
 -- name: listLatestLapses :many
 SELECT CAST(EXISTS (

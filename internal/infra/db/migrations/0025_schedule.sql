@@ -113,7 +113,7 @@ CREATE TABLE series (
     provider_id     BIGINT NOT NULL,
     terms           TEXT   NOT NULL,
     status          TEXT   NOT NULL,
-    -- When it last began or resumed.
+    -- When it began, or was last paused by someone or resumed.
     active_at       BIGINT NOT NULL,
     -- When a pause ends by itself; 0 if it does not.
     paused_until_at BIGINT NOT NULL,
