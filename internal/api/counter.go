@@ -20,6 +20,7 @@ func (a *API) counterRoutes(in area) {
 	handle(in.route("refundOrder", "POST /orders/{id}/refunds", only(booking.Refunders...), "Let the customer off part of an order"), a.refundOrder)
 	handle(in.route("findCaller", "GET /callers", stewards, "Find the customer on a phone number, with their addresses"), a.findCaller)
 	handle(in.route("addCallerAddress", "POST /callers/addresses", stewards, "Add an address for a phone number, and its customer if there is none").creating(), a.addCallerAddress)
+	handle(in.route("addCustomerAddress", "POST /customers/{id}/addresses", stewards, "Add an address to a customer's book").creating(), a.addCustomerAddress)
 	handle(in.route("placeCallerOrder", "POST /callers/orders", stewards, "Book for a customer").creating(), a.placeCallerOrder)
 }
 
@@ -113,6 +114,16 @@ func (a *API) addCallerAddress(ctx context.Context, who actor.Actor, in *struct{
 		return CallerAddress{}, errInvalid.On("default") // that is the customer's own choice
 	}
 	return showCallerAddress(a.app.Accounts.AddCallerAddress(ctx, who, in.Body.CustomerPhone, in.Body.entry()))
+}
+
+func (a *API) addCustomerAddress(ctx context.Context, who actor.Actor, in *struct {
+	CustomerPath
+	Body NewAddress
+}) (CallerAddress, error) {
+	if in.Body.Default {
+		return CallerAddress{}, errInvalid.On("default")
+	}
+	return showCallerAddress(a.app.Accounts.AddCustomerAddress(ctx, who, in.Customer.id, in.Body.entry()))
 }
 
 // NewCallerOrder is a booking that staff make.

@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"shangmen/internal/account"
@@ -31,6 +32,7 @@ func TestStaffBookForACallerThenFindAndRefundTheOrder(t *testing.T) {
 		elsewhere.post("/callers/addresses", address).refused(403, "forbidden", "")
 		added := support.post("/callers/addresses", address).is(201)
 		support.post("/callers/addresses", address).is(201, "id", added.at("id"))
+		support.post("/customers/"+added.string("customer_id")+"/addresses", strings.Replace(address, `"customer_phone":"139 0000 0001",`, "", 1)).is(201, "id", added.at("id"))
 		support.get("/callers?phone=13900000001").is(200, "customer_id", added.at("customer_id"), "name", `"来电客户"`, "addresses.#", "1")
 		elsewhere.get("/callers?phone=13900000001").refused(404, "not_found", "")
 

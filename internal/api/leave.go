@@ -22,6 +22,7 @@ func (a *API) leaveRoutes(in area) {
 	handle(in.route("cancelLeave", "POST /leaves/{id}/cancel", keepers, "Cancel time off"), a.cancelLeave)
 	handle(in.route("listOwnLeaves", "GET /me/leaves", only(actor.Providers...), "List your time off that is not yet over"), a.listOwnLeaves)
 	handle(in.route("listProviderLeaves", "GET /providers/{id}/leaves", viewers, "List a provider's time off that is not yet over"), a.listProviderLeaves)
+	handle(in.route("previewFreeze", "GET /providers/{id}/freeze-preview", only(actor.Staff...), "List the jobs that freezing a provider's account would take away"), a.previewFreeze)
 	handle(in.route("listCityLeaves", "GET /cities/{id}/leaves", only(actor.Staff...), "List a city's time off that is not yet over"), a.listCityLeaves)
 }
 
@@ -104,14 +105,22 @@ func (a *API) showingAbsence(ctx context.Context, who actor.Actor) func(roster.A
 	})
 }
 
+func (a *API) showingAffected(ctx context.Context, who actor.Actor) func(roster.Affected, error) (AffectedJob, error) {
+	return showingIn(ctx, a, who, func(j roster.Affected) id.City { return id.CityOf(j.Order) }, viewer.affectedJob)
+}
+
 func (a *API) previewLeave(ctx context.Context, who actor.Actor, in *struct{ Body NewLeave }) (List[AffectedJob], error) {
 	wanted, err := in.Body.timeOff(who)
 	if err != nil {
 		return List[AffectedJob]{}, err
 	}
 	jobs, err := a.app.Roster.PreviewLeave(ctx, who, wanted)
-	show := showingIn(ctx, a, who, func(j roster.Affected) id.City { return id.CityOf(j.Order) }, viewer.affectedJob)
-	return listShown(jobs, err, show)
+	return listShown(jobs, err, a.showingAffected(ctx, who))
+}
+
+func (a *API) previewFreeze(ctx context.Context, who actor.Actor, in *ProviderPath) (List[AffectedJob], error) {
+	jobs, err := a.app.Roster.PreviewFreeze(ctx, who, in.Provider.id)
+	return listShown(jobs, err, a.showingAffected(ctx, who))
 }
 
 func (a *API) enterLeave(ctx context.Context, who actor.Actor, in *struct{ Body NewLeave }) (Absence, error) {

@@ -23,6 +23,7 @@ func TestASickDayIsPreviewedEnteredAndCancelled(t *testing.T) {
 
 	worker.post("/leaves/preview", timeOff("sick", "")).is(200, "items.0.order_id", quoted(o), "items.0.outcome", `"still_theirs"`).hides(apptest.Door)
 	dispatcher.post("/leaves/preview", timeOff("sick", named)).is(200, "items.0.start", wall(5, "07:30"))
+	finance.get("/providers/"+w.Provider.String()+"/freeze-preview").is(200, "items.0.order_id", quoted(o))
 	worker.get("/me/leaves").is(200, "items", "[]")
 
 	worker.post("/leaves", timeOff("leave", "")).refused(409, "leave_too_late", "from")

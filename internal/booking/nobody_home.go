@@ -3,6 +3,7 @@ package booking
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
@@ -15,8 +16,14 @@ import (
 	"shangmen/internal/order"
 )
 
-// ErrWaitLonger refuses to give up on a customer too soon.
-var ErrWaitLonger = fault.Define(fault.Conflict, "wait_longer", "Wait until {{.from}}, and try phoning the customer.")
+// reportWithin keeps a provider who came late, or never, from having the customer pay for it.
+const reportWithin = 45 * time.Minute
+
+// Why nobody home cannot be reported now.
+var (
+	ErrWaitLonger    = fault.Define(fault.Conflict, "wait_longer", "Wait until {{.from}}, and try phoning the customer.")
+	ErrWaitedTooLong = fault.Define(fault.Conflict, "report_too_late", "This could be reported until {{.until}}. Please phone the office.")
+)
 
 var foundNobodyForProvider = journal.Define("job.nobody_home")
 
@@ -55,6 +62,8 @@ func (s *Service) NobodyHome(ctx context.Context, who actor.Actor, wanted id.Ord
 			return o.Allow(order.FindNobody)
 		case o.tx.Now < from:
 			return ErrWaitLonger.With("from", from.In(o.city.Zone).Format(clock.Layout))
+		case who.Is(actor.Providers...) && o.tx.Now > from.Add(reportWithin):
+			return ErrWaitedTooLong.With("until", from.Add(reportWithin).In(o.city.Zone).Format(clock.Layout))
 		}
 		return inTurn(
 			func() error { return fault.CheckRange("fee_fen", int64(kept), 0, int64(o.DueFen())) },

@@ -109,6 +109,15 @@ func TestNobodyHomeCostsAFeeOfWhichTheWorkerEarnsAShare(t *testing.T) {
 	})
 }
 
+func TestOnlyStaffReportNobodyHomeLongAfterTheStart(t *testing.T) {
+	w := apptest.New(t)
+	worker, o := w.Worker("甲", 0), w.Book(w.Customer(0), w.At("09:00"), 3)
+	w.Grab(worker, o)
+	w.Advance(w.At("10:01"))
+	w.Refused(booking.ErrWaitedTooLong.With("until", "2027-03-05 10:00"))(w.Booking.NobodyHome(t.Context(), worker, o, booking.Report{}, nil))
+	w.Done(w.Booking.NobodyHome(t.Context(), w.Account(actor.Support, "客服"), o, booking.Report{Note: "已电话核实"}, nil))
+}
+
 func TestAFollowUpIsFreeAndOnlySomeoneElseIsPaidForIt(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		w.Honest()

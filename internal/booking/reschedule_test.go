@@ -204,3 +204,16 @@ func TestCustomerAndWorkerAreRemindedOfTheTimeAsItStands(t *testing.T) {
 	w.Heard(c.Actor, o, "assigned reminder reminder reminder")
 	w.Heard(c.Actor, cancelled, "refunded")
 }
+
+func TestAMoveLeavesWithTheDeskAnOrderThatItWithdrew(t *testing.T) {
+	w := apptest.New(t)
+	worker, c := w.Worker("甲", 0), w.Customer(0)
+	o := w.Book(c, w.At("12:00"), 2)
+	w.Done(w.Dispatch.Act(t.Context(), w.Account(actor.Dispatcher, "调度"), dispatch.Move{Order: o, Action: dispatch.DoWithdraw, Reason: "先核实地址"}))
+	w.Done(move(w, c.Actor, o, w.At("13:00")))
+	w.Advance(w.At("12:00"))
+	if _, err := w.Dispatch.Grab(t.Context(), worker, o); err == nil {
+		t.Error("it went back to the hall")
+	}
+	w.Expect(o, order.Dispatching)
+}

@@ -49,9 +49,22 @@ func (d Diary) Replan(ctx context.Context, tx *db.Tx, was, next order.State, cha
 	}
 	if free, err = t.keepTime(ctx, wish); err == nil && t.waiting() {
 		t.who = actor.Platform
-		err = t.enter(ctx)
+		err = t.reenter(ctx)
 	}
 	return t.State, free, err
+}
+
+// reenter leaves with the desk an order that a dispatcher has taken in hand.
+func (t *turn) reenter(ctx context.Context) error {
+	desk := t.wait.Desk
+	if desk != PulledBack && desk != HeldOpen {
+		return t.enter(ctx)
+	}
+	if _, err := t.route(ctx); err != nil {
+		return err
+	}
+	t.park(desk)
+	return t.save(ctx)
 }
 
 func (t *turn) moveJob(ctx context.Context, next order.State, change order.Change) (moved bool, err error) {
