@@ -1,5 +1,6 @@
 # Run `sqlc generate` after changing a query or a migration. Queries are named in lower
-# case, which leaves them unexported: only a table's owner can write it.
+# case, which leaves them unexported: only a table's owner can write it. A pattern such as
+# *orders.id also covers the table's history and their view.
 version: "2"
 
 overrides:
@@ -23,13 +24,13 @@ overrides:
       - { column: "members.id", go_type: shangmen/internal/base/id.Member }
       - { column: "calendar.id", go_type: shangmen/internal/base/id.Calendar }
       - { column: "*.order_id", go_type: shangmen/internal/base/id.Order }
-      - { column: "orders.id", go_type: shangmen/internal/base/id.Order }
+      - { column: "*orders.id", go_type: shangmen/internal/base/id.Order }
       - { column: "*.job_id", go_type: shangmen/internal/base/id.Job }
-      - { column: "jobs.id", go_type: shangmen/internal/base/id.Job }
-      - { column: "decisions.id", go_type: shangmen/internal/base/id.Decision }
-      - { column: "dispatch_steps.id", go_type: shangmen/internal/base/id.Decision }
+      - { column: "*jobs.id", go_type: shangmen/internal/base/id.Job }
+      - { column: "*decisions.id", go_type: shangmen/internal/base/id.Decision }
+      - { column: "*dispatch_steps.id", go_type: shangmen/internal/base/id.Decision }
       - { column: "*.offer_id", go_type: shangmen/internal/base/id.Offer }
-      - { column: "offers.id", go_type: shangmen/internal/base/id.Offer }
+      - { column: "*offers.id", go_type: shangmen/internal/base/id.Offer }
       - { column: "routing_rules.id", go_type: shangmen/internal/base/id.Rule }
       - { column: "*.trade_id", go_type: shangmen/internal/base/id.Trade }
       - { column: "trades.id", go_type: shangmen/internal/base/id.Trade }
@@ -46,8 +47,8 @@ overrides:
       - { column: "campaigns.id", go_type: shangmen/internal/base/id.Campaign }
       - { column: "*.coupon_id", go_type: shangmen/internal/base/id.Coupon }
       - { column: "coupons.id", go_type: shangmen/internal/base/id.Coupon }
-      - { column: "orders.wanted_id", go_type: shangmen/internal/base/id.Provider }
-      - { column: "orders.follows_id", go_type: shangmen/internal/base/id.Order }
+      - { column: "*orders.wanted_id", go_type: shangmen/internal/base/id.Provider }
+      - { column: "*orders.follows_id", go_type: shangmen/internal/base/id.Order }
       - { column: "*.address_id", go_type: shangmen/internal/base/id.Address }
       - { column: "*.series_id", go_type: shangmen/internal/base/id.Series }
       - { column: "series.id", go_type: shangmen/internal/base/id.Series }
@@ -57,8 +58,14 @@ overrides:
       - { column: "packs.id", go_type: shangmen/internal/base/id.Pack }
       - { column: "*.deal_id", go_type: shangmen/internal/base/id.Deal }
       - { column: "pack_deals.id", go_type: shangmen/internal/base/id.Deal }
-      - { column: "extras.id", go_type: shangmen/internal/base/id.Extra }
+      - { column: "*extras.id", go_type: shangmen/internal/base/id.Extra }
       - { column: "compensations.id", go_type: shangmen/internal/base/id.Compensation }
+      - { column: "*.period_id", go_type: shangmen/internal/base/id.Period }
+      - { column: "pay_periods.id", go_type: shangmen/internal/base/id.Period }
+      - { column: "*.statement_id", go_type: shangmen/internal/base/id.Statement }
+      - { column: "statements.id", go_type: shangmen/internal/base/id.Statement }
+      - { column: "providers.rate", go_type: shangmen/internal/base/wage.Rate }
+      - { column: "*.wage", go_type: shangmen/internal/base/wage.Terms }
       - { column: "*.*_at", go_type: shangmen/internal/base/clock.Instant }
       - { column: "*.*minutes", go_type: shangmen/internal/base/clock.Minutes }
       - { column: "*.*_fen", go_type: shangmen/internal/base/money.Fen }
@@ -155,22 +162,23 @@ sql:
       go:
         <<: *output
         out: internal/order
-        rename: { order_line: Line, order_contact: Contact }
+        rename: { all_order: Order, all_job: Job, all_order_line: Line, all_order_contact: Contact, all_event: Event, all_extra: Extra,
+          order: workingOrder, job: workingJob, event: workingEvent, extra: workingExtra }
         overrides:
-          - { column: "orders.status", go_type: { type: Status } }
-          - { column: "orders.terms", go_type: { type: Terms } }
-          - { column: "orders.follow_up", go_type: { type: FollowUp } }
-          - { column: "jobs.end_cause", go_type: { type: Cause } }
-          - { column: "extras.parts", go_type: { type: Parts } }
-          - { column: "extras.status", go_type: { type: ExtraStatus } }
-          - { column: "order_photos.stage", go_type: { type: Stage } }
-          - { column: "orders.alarm", go_type: { type: Alarm } }
-          - { column: "order_lines.kind", go_type: { type: LineKind } }
-          - { column: "jobs.status", go_type: { type: JobStatus } }
-          - { column: "jobs.via", go_type: { type: Via } }
-          - { column: "events.action", go_type: { type: Action } }
-          - { column: "events.cause", go_type: { type: Cause } }
-          - { column: "events.snapshot", go_type: { type: Snapshot } }
+          - { column: "*orders.status", go_type: { type: Status } }
+          - { column: "*orders.terms", go_type: { type: Terms } }
+          - { column: "*orders.follow_up", go_type: { type: FollowUp } }
+          - { column: "*jobs.end_cause", go_type: { type: Cause } }
+          - { column: "*extras.parts", go_type: { type: Parts } }
+          - { column: "*extras.status", go_type: { type: ExtraStatus } }
+          - { column: "*order_photos.stage", go_type: { type: Stage } }
+          - { column: "*orders.alarm", go_type: { type: Alarm } }
+          - { column: "*order_lines.kind", go_type: { type: LineKind } }
+          - { column: "*jobs.status", go_type: { type: JobStatus } }
+          - { column: "*jobs.via", go_type: { type: Via } }
+          - { column: "*events.action", go_type: { type: Action } }
+          - { column: "*events.cause", go_type: { type: Cause } }
+          - { column: "*events.snapshot", go_type: { type: Snapshot } }
   - <<: *package
     queries: internal/notify/queries
     gen:
@@ -212,6 +220,8 @@ sql:
         overrides:
           - { column: "ledger_lines.source", go_type: { type: Source } }
           - { column: "ledger_lines.account", go_type: { type: Account } }
+          - { column: "earnings.source", go_type: { type: Source } }
+          - { column: "earnings.kind", go_type: { type: Kind } }
   - <<: *package
     queries: internal/payment/queries
     gen:
@@ -291,25 +301,26 @@ sql:
       go:
         <<: *output
         out: internal/dispatch
-        rename: { dispatch_queue: Waiting, dispatch_step: Step, draft: draftRow }
+        rename: { dispatch_queue: Waiting, all_dispatch_step: Step, all_decision: Decision, decision: workingDecision, all_offer: pastOffer, draft: draftRow }
         overrides:
           - &mode { column: "*.mode", go_type: shangmen/internal/catalog.Mode }
           - &handover { column: "*.handover", go_type: shangmen/internal/catalog.Handover }
           - { column: "*.via", go_type: shangmen/internal/order.Via }
-          - { column: "orders.status", go_type: shangmen/internal/order.Status }
-          - { column: "orders.alarm", go_type: shangmen/internal/order.Alarm }
+          - { column: "*orders.status", go_type: shangmen/internal/order.Status }
+          - { column: "*orders.alarm", go_type: shangmen/internal/order.Alarm }
+          - { column: "*orders.follow_up", go_type: shangmen/internal/order.FollowUp }
           - { column: "dispatch_queue.asked", go_type: { type: Asked } }
           - { column: "dispatch_queue.desk", go_type: { type: DeskReason } }
           - { column: "dispatch_queue.usual_id", go_type: shangmen/internal/base/id.Provider }
           - { column: "drafts.id", go_type: shangmen/internal/base/id.Draft }
           - { column: "drafts.content", go_type: { type: draftContent } }
-          - { column: "offers.status", go_type: { type: OfferStatus } }
-          - { column: "offers.reason", go_type: { type: Excuse } }
+          - { column: "*offers.status", go_type: { type: OfferStatus } }
+          - { column: "*offers.reason", go_type: { type: Excuse } }
           - { column: "give_backs.reason", go_type: { type: Excuse } }
-          - { column: "decisions.outcome", go_type: { type: Outcome } }
-          - { column: "decisions.trail", go_type: { type: Trail } }
-          - { column: "dispatch_steps.kind", go_type: { type: StepKind } }
-          - { column: "dispatch_steps.detail", go_type: { type: StepDetail } }
+          - { column: "*decisions.outcome", go_type: { type: Outcome } }
+          - { column: "*decisions.trail", go_type: { type: Trail } }
+          - { column: "*dispatch_steps.kind", go_type: { type: StepKind } }
+          - { column: "*dispatch_steps.detail", go_type: { type: StepDetail } }
   - <<: *package
     queries: internal/dispatch/routing/queries
     gen:
@@ -331,8 +342,8 @@ sql:
         out: internal/dispatch/figures
         overrides:
           - { column: "*.via", go_type: shangmen/internal/order.Via }
-          - { column: "offers.status", go_type: shangmen/internal/dispatch.OfferStatus }
-          - { column: "offers.reason", go_type: shangmen/internal/dispatch.Excuse }
+          - { column: "*offers.status", go_type: shangmen/internal/dispatch.OfferStatus }
+          - { column: "*offers.reason", go_type: shangmen/internal/dispatch.Excuse }
   - <<: *package
     queries: internal/dispatch/devices/queries
     gen:
@@ -352,8 +363,29 @@ sql:
         <<: *output
         out: internal/importer
   - <<: *package
+    queries: internal/archive/queries
+    gen:
+      go:
+        <<: *output
+        out: internal/archive
+  - <<: *package
+    queries: internal/payout/queries
+    gen:
+      go:
+        <<: *output
+        out: internal/payout
+        rename: { pay_period: Period }
+        overrides:
+          - { column: "*.source", go_type: shangmen/internal/ledger.Source }
+          - { column: "earnings.kind", go_type: shangmen/internal/ledger.Kind }
+          - { column: "pay_entries.kind", go_type: shangmen/internal/ledger.Kind }
+          - { column: "*.channel", go_type: shangmen/internal/payment.ChannelName }
+          - { column: "providers.kind", go_type: shangmen/internal/provider.Kind }
+          - { column: "*.sealed_number", go_type: shangmen/internal/infra/seal.Sealed }
+  - <<: *package
     queries: internal/audit/queries
     gen:
       go:
         <<: *output
         out: internal/audit
+        rename: { statement: statement }

@@ -111,7 +111,7 @@ func (q *Queries) insertAccount(ctx context.Context, arg insertAccountParams) er
 const listCitiesOfAccount = `-- name: listCitiesOfAccount :many
 SELECT d.city_id FROM addresses d WHERE d.account_id = $1
 UNION
-SELECT o.city_id FROM orders o WHERE o.customer_id = $1
+SELECT o.city_id FROM all_orders o WHERE o.customer_id = $1
 ORDER BY 1
 `
 

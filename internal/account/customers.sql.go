@@ -92,7 +92,7 @@ func (q *Queries) listCustomerNotes(ctx context.Context, arg listCustomerNotesPa
 }
 
 const listOrdersOfCustomer = `-- name: listOrdersOfCustomer :many
-SELECT id, city_id, service_name, area, earliest_at, payable_fen, status FROM orders
+SELECT id, city_id, service_name, area, earliest_at, payable_fen, status FROM all_orders
 WHERE customer_id = $1
   AND (earliest_at, id) < (CAST($2 AS BIGINT), CAST($3 AS BIGINT))
   AND (CAST($4 AS TEXT) = '[]' OR city_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($4 AS TEXT))))
@@ -165,7 +165,7 @@ WHERE a.role = 'customer'
   AND (CAST($7 AS TEXT) = '[]'
     OR EXISTS (SELECT 1 FROM addresses d WHERE d.account_id = a.id
                AND d.city_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($7 AS TEXT))))
-    OR EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = a.id
+    OR EXISTS (SELECT 1 FROM all_orders o WHERE o.customer_id = a.id
                AND o.city_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($7 AS TEXT)))))
 ORDER BY a.created_at DESC, a.id DESC LIMIT CAST($8 AS BIGINT)
 `

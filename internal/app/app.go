@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"shangmen/internal/account"
+	"shangmen/internal/archive"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/booking"
 	"shangmen/internal/catalog"
@@ -37,6 +38,7 @@ import (
 	"shangmen/internal/order"
 	"shangmen/internal/partner"
 	"shangmen/internal/payment"
+	"shangmen/internal/payout"
 	"shangmen/internal/prepay"
 	"shangmen/internal/provider"
 	"shangmen/internal/reconcile"
@@ -95,6 +97,8 @@ type App struct {
 	Payments  *payment.Service
 	Partners  *partner.Service
 	Bills     *reconcile.Service
+	Pay       *payout.Service
+	Archive   *archive.Service
 	Tasks     *task.Sweeper
 	Messages  *notify.Service
 	Webhooks  *webhook.Service
@@ -171,6 +175,8 @@ func (a *App) wire(ctx context.Context, config Config) error {
 	a.Coupons = coupon.NewService(a.DB, claimants)
 	a.Partners = partner.NewService(a.DB, a.Payments, a.Limits)
 	a.Bills = reconcile.NewService(a.DB, a.Payments, a.Log)
+	a.Pay = payout.NewService(a.DB, a.Catalog, box, a.Tasks)
+	a.Archive = archive.NewService(a.DB, a.Catalog, a.Log)
 
 	a.Webhooks = webhook.NewService(a.DB, box, config.WebhookNetworks, a.Log)
 	if a.Messages, err = notify.NewService(ctx, a.DB, config.SMS, config.SMSTemplates, a.Log); err != nil {
@@ -202,6 +208,7 @@ func (a *App) Run(ctx context.Context) {
 	running.Go(func() { a.Tasks.Run(ctx) })
 	running.Go(func() { a.Dispatch.Run(ctx) })
 	running.Go(func() { a.Bills.Run(ctx) })
+	running.Go(func() { a.Archive.Run(ctx) })
 	running.Go(func() { a.Messages.Run(ctx) })
 	running.Go(func() { a.Webhooks.Run(ctx) })
 	running.Wait()

@@ -36,6 +36,12 @@ func TestDataOfFormat24OpensWholeAndGoesOn(t *testing.T) {
 			t.Fatalf("%d rows became %d, in a city with %+v", before, dbtest.Int(t, w.DB, size), w.City.Settings)
 		}
 
+		// What providers earned before there were statements is on their first.
+		const earned, owed = "SELECT sum(amount_fen) FROM earnings WHERE kind <> 'cash'", "SELECT -sum(amount_fen) FROM ledger_lines WHERE account = 'provider_payable'"
+		if got, want := dbtest.Int(t, w.DB, earned), dbtest.Int(t, w.DB, owed); got != want || want == 0 {
+			t.Errorf("earnings come to %d fen, and the ledger to %d", got, want)
+		}
+
 		// A job from before is moved with its worker and is reminded of, and an order that was waiting comes to be held.
 		job := w.Order(id.Order(dbtest.Int(t, w.DB, "SELECT order_id FROM jobs WHERE via = 'desk' AND cap = 0 AND status = 'scheduled'")))
 		customer := actor.Actor{Role: actor.Customer, Account: job.CustomerID}
@@ -52,5 +58,11 @@ func TestDataOfFormat24OpensWholeAndGoesOn(t *testing.T) {
 			t.Error("nobody was reminded")
 		}
 		w.Expect(job.ID, order.Assigned)
+
+		w.Clock.AdvanceTo(w.On(20, "04:00"))
+		w.Done(w.Pay.Close(t.Context(), actor.Platform, w.City.ID, "2027-03-05"))
+		if moved, err := w.Archive.Sweep(t.Context(), w.City.ID); err != nil || moved == 0 {
+			t.Errorf("%d orders were archived: %v", moved, err)
+		}
 	})
 }

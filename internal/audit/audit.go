@@ -62,6 +62,9 @@ var checks = []struct {
 	{"extras_agree", "An order charges for exactly the extras that were approved.", (*records).extrasAgree},
 	{"events_complete", "Every version of an order has an event with an action, an actor, a time and a snapshot.", (*records).eventsComplete},
 	{"last_snapshot", "An order's last snapshot equals the order and its job.", (*records).lastSnapshot},
+	{"history_whole", "An order in history is there with all its rows and nowhere else, and nothing on it is owed or disputed.", (*records).historyWhole},
+	{"earnings_agree", "Each entry on a provider's pay or cash is among their earnings.", (*records).earningsAgree},
+	{"statements_agree", "A statement equals the earnings on it, adds up, and begins where the one before ended.", (*records).statementsAgree},
 }
 
 // Run makes every check on the database as it is at one moment. It writes nothing

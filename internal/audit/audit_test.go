@@ -146,6 +146,7 @@ var tables = []string{
 	"providers", "penalties", "members", "calendar", "orders", "order_lines", "order_contacts", "jobs", "crews", "events",
 	"dispatch_queue", "decisions", "dispatch_steps", "offers", "trades", "refunds", "ledger_lines", "tasks", "campaigns", "coupons", "redemptions",
 	"leaves", "visits", "packs", "extras", "compensations",
+	"earnings", "pay_entries", "base_pay", "pay_periods", "statements",
 }
 
 // corruption is a fault that one check must find, and describe with the words in says.

@@ -10,8 +10,9 @@ import (
 )
 
 const listLastSnapshots = `-- name: listLastSnapshots :many
-SELECT o.id, coalesce(e.snapshot, '') AS snapshot
-FROM orders o LEFT JOIN events e ON e.city_id = o.city_id AND e.order_id = o.id AND e.version = o.version
+SELECT o.city_id, o.id,
+       CAST(coalesce((SELECT e.snapshot FROM all_events e WHERE e.city_id = o.city_id AND e.order_id = o.id AND e.version = o.version), '') AS TEXT) AS snapshot
+FROM all_orders o
 WHERE (o.city_id, o.id) > (CAST($1 AS BIGINT), CAST($2 AS BIGINT))
 ORDER BY o.city_id, o.id LIMIT CAST($3 AS BIGINT)
 `
@@ -23,6 +24,7 @@ type listLastSnapshotsParams struct {
 }
 
 type listLastSnapshotsRow struct {
+	CityID   id.City
 	ID       id.Order
 	Snapshot string
 }
@@ -36,7 +38,7 @@ func (q *Queries) listLastSnapshots(ctx context.Context, arg listLastSnapshotsPa
 	var items []listLastSnapshotsRow
 	for rows.Next() {
 		var i listLastSnapshotsRow
-		if err := rows.Scan(&i.ID, &i.Snapshot); err != nil {
+		if err := rows.Scan(&i.CityID, &i.ID, &i.Snapshot); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -57,7 +59,7 @@ SELECT order_id, count(*) AS events,
        count(*) FILTER (WHERE actor_role = '' OR (actor_role <> 'system' AND account_id = 0)) AS without_actor,
        count(*) FILTER (WHERE happened_at <= 0) AS without_time,
        count(*) FILTER (WHERE snapshot NOT LIKE '{%"status":%}') AS without_snapshot
-FROM events GROUP BY city_id, order_id
+FROM all_events GROUP BY city_id, order_id
 `
 
 type summariseEventsRow struct {

@@ -162,7 +162,10 @@ func (r *records) ledgerAgrees(ctx context.Context, c *Check) error {
 	for _, o := range r.orders {
 		compare("Order "+o.ID.String(), o.ID, o.balances)
 	}
-	compare("The money of packs and other systems", 0, r.clientBalances)
+	compare("The money of pay, packs and other systems", 0, func(into map[account]money.Fen) {
+		r.clientBalances(into)
+		r.payBalances(into)
+	})
 	return err
 }
 

@@ -22,7 +22,7 @@ func (q *Queries) countEntries(ctx context.Context) (int64, error) {
 }
 
 const listApprovedExtras = `-- name: listApprovedExtras :many
-SELECT order_id, labour_fen, parts FROM extras WHERE status = 'approved' ORDER BY city_id, order_id, id
+SELECT order_id, labour_fen, parts FROM all_extras WHERE status = 'approved' ORDER BY city_id, order_id, id
 `
 
 type listApprovedExtrasRow struct {
@@ -320,7 +320,7 @@ func (q *Queries) listTrades(ctx context.Context) ([]listTradesRow, error) {
 }
 
 const sumExtraLines = `-- name: sumExtraLines :many
-SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM order_lines WHERE kind IN ('labour', 'part') GROUP BY city_id, order_id ORDER BY order_id
+SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM all_order_lines WHERE kind IN ('labour', 'part') GROUP BY city_id, order_id ORDER BY order_id
 `
 
 type sumExtraLinesRow struct {
@@ -352,7 +352,7 @@ func (q *Queries) sumExtraLines(ctx context.Context) ([]sumExtraLinesRow, error)
 }
 
 const sumLines = `-- name: sumLines :many
-SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM order_lines GROUP BY city_id, order_id
+SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM all_order_lines GROUP BY city_id, order_id
 `
 
 type sumLinesRow struct {

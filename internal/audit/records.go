@@ -16,6 +16,8 @@ type records struct {
 	jobs         []*job
 	providers    []*provider
 	trades       []*trade
+	payEntries   []listPayEntriesRow
+	statements   []statement
 	orderByID    map[id.Order]*order
 	providerByID map[id.Provider]*provider
 }
@@ -84,7 +86,7 @@ func (j *job) shares() map[id.Provider]money.Fen {
 
 func load(ctx context.Context, q *Queries) (*records, error) {
 	r := &records{q: q}
-	for _, read := range []func(context.Context) error{r.loadOrders, r.loadProviders, r.loadJobs, r.loadTrades, r.loadCompensations} {
+	for _, read := range []func(context.Context) error{r.loadOrders, r.loadProviders, r.loadJobs, r.loadTrades, r.loadCompensations, r.loadPay} {
 		if err := read(ctx); err != nil {
 			return nil, err
 		}

@@ -60,7 +60,7 @@ func (q *Queries) listCalendar(ctx context.Context) ([]listCalendarRow, error) {
 
 const listCrews = `-- name: listCrews :many
 SELECT c.job_id, c.provider_id, c.member_id, c.pay_fen, CAST(coalesce(m.provider_id, 0) AS BIGINT) AS employer
-FROM crews c LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
+FROM all_crews c LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
 `
 
 type listCrewsRow struct {
@@ -144,7 +144,7 @@ func (q *Queries) listHolds(ctx context.Context) ([]listHoldsRow, error) {
 const listJobs = `-- name: listJobs :many
 SELECT id, order_id, provider_id, status, via, start_at, end_at, pay_fen, bonus_fen, cap, speed_kmh, claimed_version, ended_version, ended_at,
        regular, replanned_at
-FROM jobs ORDER BY city_id, id
+FROM all_jobs ORDER BY city_id, id
 `
 
 type listJobsRow struct {
@@ -259,7 +259,7 @@ func (q *Queries) listLeaves(ctx context.Context) ([]listLeavesRow, error) {
 }
 
 const listOffers = `-- name: listOffers :many
-SELECT id, order_id, provider_id, status, start_at, pay_fen, expires_at, ended_at FROM offers ORDER BY city_id, id
+SELECT id, order_id, provider_id, status, start_at, pay_fen, expires_at, ended_at FROM all_offers ORDER BY city_id, id
 `
 
 type listOffersRow struct {
@@ -309,7 +309,7 @@ const listOrders = `-- name: listOrders :many
 SELECT city_id, id, customer_id, lng, lat, earliest_at, latest_at, open_until_at, minutes, total_fen, discount_fen, payable_fen,
        terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version,
        crew_size, series_id, pack_id, drawn_fen, added_fen, service_id
-FROM orders ORDER BY city_id, id
+FROM all_orders ORDER BY city_id, id
 `
 
 type listOrdersRow struct {

@@ -58,7 +58,7 @@ func (s *step) postCompensation(ctx context.Context, c review.Compensation) erro
 	}
 	return s.post(ctx, source,
 		ledger.Debit(ledger.Compensation, c.AmountFen-c.ProviderFen),
-		ledger.Debit(ledger.ProviderPayable, c.ProviderFen).Of(c.ProviderID.String()),
+		ledger.Earned(c.ProviderID, ledger.CompensationCut, -c.ProviderFen),
 		ledger.Credit(ledger.CompensationOwed, c.AmountFen))
 }
 
@@ -98,9 +98,14 @@ func (s *step) postOutcome(ctx context.Context) error {
 	for i, share := range is.earnings {
 		// Who earns never changes once an order has ended.
 		if len(was.earnings) > 0 {
-			share.Pay -= was.earnings[i].Pay
+			lines = append(lines, ledger.Earned(share.Provider, ledger.RefundCut, share.Pay-was.earnings[i].Pay))
+			continue
 		}
-		lines = append(lines, ledger.Credit(ledger.ProviderPayable, share.Pay).Of(share.Provider.String()))
+		bonus, extras := s.Standing(s.BonusOf(share.Provider)), s.Standing(share.Extras)
+		lines = append(lines,
+			ledger.Earned(share.Provider, ledger.SharePay, share.Pay-bonus-extras),
+			ledger.Earned(share.Provider, ledger.BonusPay, bonus),
+			ledger.Earned(share.Provider, ledger.ExtrasPay, extras))
 	}
 	return s.post(ctx, fmt.Sprintf("outcome:%s:%d", s.ID, s.Version), append(lines, ledger.Credit(ledger.Revenue, is.revenue()-was.revenue()))...)
 }

@@ -195,8 +195,8 @@ func (s *step) extend(ctx context.Context, diary dispatch.Diary, e order.Extra) 
 			AmountFen: part.UnitPrice.Times(part.Quantity),
 		})
 	}
-	settings := s.city.Settings
-	err := s.charge(ctx, lines, e.LabourFen.Percent(settings.ProviderSharePercent), e.Parts.Total().Percent(settings.PartsSharePercent))
+	s.payExtra(e)
+	err := s.charge(ctx, lines...)
 	if err == nil && e.Minutes > 0 {
 		s.Alarm = order.NoAlarm
 		err = diary.Stretch(ctx, s.tx, &s.State, e.Minutes)

@@ -13,6 +13,7 @@ import (
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/base/wage"
 	"shangmen/internal/catalog"
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/infra/once"
@@ -111,7 +112,7 @@ func (s *Service) followUpRequest(ctx context.Context, who actor.Actor, wanted i
 	if err := fault.CheckRange("quantity", quantity, 1, lines[0].Quantity); err != nil {
 		return r, at, err
 	}
-	allowance := *cmp.Or(f.Allowance, new(lines[0].UnitPriceFen.Times(quantity).Percent(city.Settings.ProviderSharePercent)))
+	allowance := *cmp.Or(f.Allowance, new(lines[0].UnitPriceFen.Times(quantity).Percent(city.Settings.Wage(first.CategoryID, wage.Rate{}).Percent)))
 	r = StaffRequest{
 		Request:  Request{Service: first.ServiceID, Address: first.AddressID, Start: f.Start, Latest: f.Latest, Quantity: quantity, Notes: f.Reason},
 		Customer: first.CustomerID, Terms: order.InAdvance, BeyondCapacity: f.BeyondCapacity,

@@ -71,9 +71,7 @@ func (s *Service) PayWithPack(ctx context.Context, who actor.Actor, wanted id.Or
 		err = inTurn(
 			func() error { return o.drawVisit(ctx, from, lines[0].Quantity) },
 			func() error { return o.postDrawn(ctx, o.DrawnFen) },
-			func() error {
-				return o.charge(ctx, []order.Line{lump(order.PackLine, "", o.DrawnFen-lines[0].AmountFen)}, 0, 0)
-			},
+			func() error { return o.charge(ctx, lump(order.PackLine, "", o.DrawnFen-lines[0].AmountFen)) },
 			func() error { return o.apply(ctx, order.Draw, "", "") },
 			func() error { return o.record(ctx, drewForCustomer, from.String()) },
 		)

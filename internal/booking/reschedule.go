@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"shangmen/internal/account"
@@ -232,23 +231,8 @@ func (s *step) chargeForTime(ctx context.Context, m Move) error {
 	if err != nil || line.AmountFen == 0 {
 		return err
 	}
-	return s.charge(ctx, []order.Line{line}, line.AmountFen.Percent(s.city.Settings.ProviderSharePercent), 0)
-}
-
-// charge adds lines to the order, and to its job's pay: shared among any crew, and for the lead alone. The caller applies the event.
-func (s *step) charge(ctx context.Context, lines []order.Line, shared, forLead money.Fen) error {
-	if err := cmp.Or(s.Charge(ctx, s.tx, lines), s.bill().Abandon(ctx, s.tx)); err != nil || s.Job.ID == 0 {
-		return err
-	}
-	if s.Job.PayFen += shared + forLead; len(s.Shares) == 0 {
-		return nil
-	}
-	s.Shares = slices.Clone(s.Shares)
-	for i, more := range order.Split(shared, s.Shares) {
-		s.Shares[i].Pay += more.Pay
-	}
-	s.Shares[0].Pay += forLead
-	return nil
+	s.paySurcharge(line.AmountFen)
+	return s.charge(ctx, line)
 }
 
 // SlotsToMove lists the times on a day to which who could move an order.

@@ -99,6 +99,8 @@ type Settings struct {
 	PartsSharePercent    int           `json:"parts_share_percent" doc:"The provider's part of the price of parts supplied on site, rounded down."`
 	FirstReminderMinutes clock.Minutes `json:"first_reminder_minutes" doc:"How long before a visit its customer and provider are reminded; 0 is never."`
 	LastReminderMinutes  clock.Minutes `json:"last_reminder_minutes" doc:"The same, for a second reminder."`
+
+	CategoryShares []CategoryShare `json:"category_shares,omitempty" doc:"Categories for which the provider's part differs."`
 }
 
 // DefaultSettings are those of a new city.
@@ -138,6 +140,7 @@ func (s Settings) Check() error {
 		fault.CheckRange("pay_within_minutes", s.PayWithinMinutes, 1, 120),
 		fault.CheckRange("early_start_minutes", s.EarlyStartMinutes, 0, fit.DayMinutes),
 		fault.CheckRange("provider_share_percent", s.ProviderSharePercent, 0, 100),
+		checkCategoryShares(s.CategoryShares),
 		fault.CheckRange("late_cancel_minutes", s.LateCancelMinutes, 0, 7*fit.DayMinutes),
 		fault.CheckRange("late_cancel_fen", int64(s.LateCancelFen), 0, int64(MaxPrice)),
 		fault.CheckRange("close_within_days", s.CloseWithinDays, 0, 365),
@@ -195,8 +198,12 @@ func (s *Service) Settings(ctx context.Context, who actor.Actor, city id.City) (
 	}
 	found, err := s.City(ctx, city)
 	// The cached city is shared, and callers edit what they get.
-	found.Settings.RadiusStepsKm = slices.Clone(found.Settings.RadiusStepsKm)
-	return found.Settings, err
+	return found.Settings.clone(), err
+}
+
+func (s Settings) clone() Settings {
+	s.RadiusStepsKm, s.CategoryShares = slices.Clone(s.RadiusStepsKm), slices.Clone(s.CategoryShares)
+	return s
 }
 
 // Configure replaces a city's settings. Jobs already given keep the rules that they
@@ -218,7 +225,7 @@ func (s *Service) Amend(ctx context.Context, who actor.Actor, city id.City, edit
 	return s.amend(ctx, who, city, edit)
 }
 
-// CapBonus sets the one setting that is finance's. Bonuses already promised stand.
+// CapBonus has finance set the most bonus. Bonuses already promised stand.
 func (s *Service) CapBonus(ctx context.Context, who actor.Actor, city id.City, most money.Fen) (Settings, error) {
 	if err := who.RequireStaffIn(city, actor.Finance); err != nil {
 		return Settings{}, err
@@ -235,8 +242,7 @@ func (s *Service) amend(ctx context.Context, who actor.Actor, city id.City, edit
 		if err != nil {
 			return Settings{}, err
 		}
-		before := settings
-		before.RadiusStepsKm = slices.Clone(settings.RadiusStepsKm)
+		before := settings.clone()
 		if err := edit(&settings); err != nil {
 			return Settings{}, err
 		}
@@ -262,7 +268,7 @@ func (s *Service) amend(ctx context.Context, who actor.Actor, city id.City, edit
 // differences lists the fields of two structs that differ, as in "weights.rating: 0.2 → 3".
 func differences(prefix string, before, after reflect.Value) (changes []string) {
 	for field, is := range after.Fields() {
-		name, was := prefix+field.Tag.Get("json"), before.FieldByIndex(field.Index)
+		name, was := prefix+strings.TrimSuffix(field.Tag.Get("json"), ",omitempty"), before.FieldByIndex(field.Index)
 		if is.Kind() == reflect.Struct {
 			changes = append(changes, differences(name+".", was, is)...)
 		} else if fmt.Sprint(was) != fmt.Sprint(is) {

@@ -49,7 +49,7 @@ func (s *Service) Proposal(ctx context.Context, who actor.Actor) (Proposal, erro
 	if err != nil {
 		return Proposal{}, err
 	}
-	item := t.item(city, p.ID, flatAround(p.Home).tenths(t.work.Place), offer.StartAt)
+	item := t.item(city, p, flatAround(p.Home).tenths(t.work.Place), offer.StartAt)
 	bonus := max(offer.BonusFen, t.bonusFor(p.ID))
 	item.Pay, item.Bonus = t.price.Standing(offer.PayFen-offer.BonusFen+bonus), t.price.Standing(bonus)
 	return Proposal{HallItem: item, Offer: offer.ID, Via: offer.Via, ExpiresAt: offer.ExpiresAt}, nil

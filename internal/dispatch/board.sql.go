@@ -15,15 +15,15 @@ import (
 
 const getTicket = `-- name: getTicket :one
 SELECT o.id, o.version, o.status, o.item_id, o.service_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at,
-       o.open_until_at, o.minutes, o.crew_size, o.wanted_id, o.series_id, o.allowance_fen, o.total_fen, o.payable_fen, o.waived_fen, CAST(coalesce(j.provider_id, 0) AS BIGINT) AS holder,
+       o.open_until_at, o.minutes, o.crew_size, o.wanted_id, o.series_id, o.category_id, o.follow_up, o.allowance_fen, o.total_fen, o.payable_fen, o.waived_fen,
+       CAST(coalesce((SELECT j.provider_id FROM all_jobs j WHERE j.city_id = o.city_id AND j.id = o.job_id), 0) AS BIGINT) AS holder,
        coalesce(q.handover, '') AS handover, coalesce(q.instant, FALSE) AS instant, coalesce(q.entered_at, 0) AS entered_at,
        coalesce(q.in_hall, FALSE) AS in_hall, coalesce(q.bonus_fen, 0) AS bonus_fen, coalesce(q.asked, '{}') AS asked,
        coalesce(q.pool_at, 0) AS pool_at, coalesce(q.desk, '') AS desk, coalesce(q.usual_id, 0) AS usual_id,
        CAST(coalesce(f.provider_id, 0) AS BIGINT) AS offered_to, CAST(coalesce(f.start_at, 0) AS BIGINT) AS offered_start
-FROM orders o
+FROM all_orders o
 LEFT JOIN dispatch_queue q ON q.city_id = o.city_id AND q.order_id = o.id
 LEFT JOIN offers f ON f.city_id = q.city_id AND f.id = q.offer_id
-LEFT JOIN jobs j ON j.city_id = o.city_id AND j.id = o.job_id
 WHERE o.city_id = $1 AND o.id = $2
 `
 
@@ -49,6 +49,8 @@ type getTicketRow struct {
 	CrewSize     int64
 	WantedID     id.Provider
 	SeriesID     id.Series
+	CategoryID   id.Category
+	FollowUp     order.FollowUp
 	AllowanceFen money.Fen
 	TotalFen     money.Fen
 	PayableFen   money.Fen
@@ -87,6 +89,8 @@ func (q *Queries) getTicket(ctx context.Context, arg getTicketParams) (getTicket
 		&i.CrewSize,
 		&i.WantedID,
 		&i.SeriesID,
+		&i.CategoryID,
+		&i.FollowUp,
 		&i.AllowanceFen,
 		&i.TotalFen,
 		&i.PayableFen,
@@ -109,7 +113,7 @@ func (q *Queries) getTicket(ctx context.Context, arg getTicketParams) (getTicket
 
 const listTickets = `-- name: listTickets :many
 SELECT o.id, o.version, o.status, o.item_id, o.service_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at,
-       o.open_until_at, o.minutes, o.crew_size, o.wanted_id, o.series_id, o.allowance_fen, o.total_fen, o.payable_fen, o.waived_fen, CAST(0 AS BIGINT) AS holder,
+       o.open_until_at, o.minutes, o.crew_size, o.wanted_id, o.series_id, o.category_id, o.follow_up, o.allowance_fen, o.total_fen, o.payable_fen, o.waived_fen, CAST(0 AS BIGINT) AS holder,
        q.handover, q.instant, q.entered_at, q.in_hall, q.bonus_fen, q.asked, q.pool_at, q.desk, q.usual_id,
        CAST(coalesce(f.provider_id, 0) AS BIGINT) AS offered_to, CAST(coalesce(f.start_at, 0) AS BIGINT) AS offered_start
 FROM dispatch_queue q JOIN orders o ON o.city_id = q.city_id AND o.id = q.order_id
@@ -134,6 +138,8 @@ type listTicketsRow struct {
 	CrewSize     int64
 	WantedID     id.Provider
 	SeriesID     id.Series
+	CategoryID   id.Category
+	FollowUp     order.FollowUp
 	AllowanceFen money.Fen
 	TotalFen     money.Fen
 	PayableFen   money.Fen
@@ -178,6 +184,8 @@ func (q *Queries) listTickets(ctx context.Context, cityID id.City) ([]listTicket
 			&i.CrewSize,
 			&i.WantedID,
 			&i.SeriesID,
+			&i.CategoryID,
+			&i.FollowUp,
 			&i.AllowanceFen,
 			&i.TotalFen,
 			&i.PayableFen,

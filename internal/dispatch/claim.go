@@ -24,7 +24,7 @@ import (
 // claim is a decision to give or offer an order to a provider, not yet checked against rows.
 type claim struct {
 	provider id.Provider
-	// crew, for a job shared among workers, has them all with the provider first. Without pay they share equally.
+	// crew, for a job shared among workers, has them all with the provider first. Without pay each gets what their terms give.
 	crew []order.Share
 	// proportional takes the crew's pay as proportions, whatever it adds up to.
 	proportional bool
@@ -189,34 +189,29 @@ func (t *turn) rulesFor(via order.Via) fit.Rules {
 	return t.city.Rules()
 }
 
-func shareOf(city catalog.City, o order.Order) money.Fen {
-	return o.TotalFen.Percent(city.Settings.ProviderSharePercent)
-}
-
 // give is the one way that an order gets a job. If it refuses, it has changed nothing of the order.
 func (t *turn) give(ctx context.Context, c claim) error {
 	m, err := t.check(ctx, c, provider.LockForJob, t.tx.Now)
 	if err != nil {
 		return err
 	}
-	share, bonus := shareOf(t.city, t.Order), m.bonus
 	if c.accepting.ID != 0 {
-		share = c.accepting.PayFen - c.accepting.BonusFen
 		if _, err := t.endOffer(ctx, Accepted, ""); err != nil {
 			return err
 		}
 	}
-	if t.Shares, err = c.split(share+bonus, m.returning); err != nil {
-		return err
-	}
-	t.Job = order.Job{
+	job := order.Job{
 		CityID: t.CityID, ID: id.Next[id.Job](t.tx.IDs), OrderID: t.ID, ProviderID: c.provider, Via: c.via, Regular: t.SeriesID != 0,
-		StartAt: m.plan.Start, EndAt: m.plan.Entry.End, PayFen: share + bonus, BonusFen: bonus,
+		StartAt: m.plan.Start, EndAt: m.plan.Entry.End,
 		SpeedKmh: m.rules.Speed, ClaimedVersion: m.locked[c.provider].Version, ClaimedAt: t.tx.Now,
 	}
-	if !t.Job.Regular {
-		t.Job.Cap = int64(m.rules.CapFor(m.provider))
+	if !job.Regular {
+		job.Cap = int64(m.rules.CapFor(m.provider))
 	}
+	if t.Shares, err = t.fixPay(c, m, &job); err != nil {
+		return err
+	}
+	t.Job = job
 	if err := t.assign(ctx, c, m); err != nil {
 		return err
 	}

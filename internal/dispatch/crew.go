@@ -61,27 +61,6 @@ func (c claim) blame(p id.Provider, err error) error {
 	return err
 }
 
-// split divides a job's pay among the claim's crew, if it has one.
-func (c claim) split(pay money.Fen, r returning) ([]order.Share, error) {
-	if len(c.crew) == 0 {
-		return nil, nil
-	}
-	var named money.Fen
-	for _, share := range c.crew {
-		if share.Pay < 0 || (share.Pay > pay && !c.proportional) {
-			return nil, ErrCrewPay.On("crew").With("yuan", pay.String())
-		}
-		named += share.Pay
-	}
-	if named != 0 && named != pay && !c.proportional {
-		return nil, ErrCrewPay.On("crew").With("yuan", pay.String())
-	}
-	if named == 0 || (c.proportional && len(r) > 0) {
-		return order.Split(pay, r.weigh(c.people())), nil
-	}
-	return order.Split(pay, c.crew), nil
-}
-
 // hasCrew reports whether the job is already shared as a move asks.
 func (t *turn) hasCrew(crew []order.Share) bool {
 	equal := !slices.ContainsFunc(crew, func(s order.Share) bool { return s.Pay != 0 })
@@ -117,7 +96,7 @@ func (t *turn) replaceInCrew(ctx context.Context, had order.State, gone id.Provi
 type Suggestion struct {
 	Size  int
 	Start clock.Instant
-	// Pay is the job's in all, which Crew shares equally.
+	// Pay is the job's in all, and Crew has what each one's terms give.
 	Pay   money.Fen
 	Crew  []order.Share
 	Names map[id.Provider]string
@@ -141,7 +120,9 @@ func (s *Service) SuggestCrew(ctx context.Context, who actor.Actor, wanted id.Or
 	if err := errors.Join(workErr, stateErr, backErr); err != nil {
 		return Suggestion{}, err
 	}
-	suggestion, ranked := Suggestion{Size: work.Crew, Pay: shareOf(city, state.Order) + max(t.bonus, state.Job.BonusFen, state.AllowanceFen)}, state.Providers()
+	pay, _ := payOf(city, state.Order, &fit.Provider{})
+	bonus := max(t.bonus, state.Job.BonusFen, state.AllowanceFen)
+	suggestion, ranked := Suggestion{Size: work.Crew, Pay: pay + bonus}, state.Providers()
 	work.Declined = slices.DeleteFunc(slices.Clone(work.Declined), func(p id.Provider) bool { return slices.Contains(ranked, p) })
 	ranked = append(ranked, back...)
 	for _, p := range prospects {
@@ -150,8 +131,9 @@ func (s *Service) SuggestCrew(ctx context.Context, who actor.Actor, wanted id.Or
 	holders := b.holding(wanted)
 	for _, candidates := range [][]id.Provider{append(ranked, holders...), holders} {
 		if people, start := (Diary{city, b}).gatherCrew(work, candidates, now); len(people) > 1 {
-			suggestion.Pay -= back.unpaid(state.Order, people...)
-			suggestion.Start, suggestion.Crew = start, order.Split(suggestion.Pay, back.weigh(people))
+			workers := each(people, Diary{city, b}.sheet(wanted, now).Provider)
+			suggestion.Start, suggestion.Crew = start, crewPay(city, state.Order, workers, bonus-back.unpaid(state.Order, people...), back)
+			suggestion.Pay = order.TotalPay(suggestion.Crew)
 			suggestion.Names, err = provider.Names(ctx, s.db.Reader(), city.ID, people)
 			break
 		}

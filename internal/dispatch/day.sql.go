@@ -70,9 +70,10 @@ func (q *Queries) listDayGaps(ctx context.Context, arg listDayGapsParams) ([]lis
 }
 
 const listDayJobs = `-- name: listDayJobs :many
-SELECT c.provider_id, j.start_at, j.end_at, j.speed_kmh, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat, o.crew_size
-FROM calendar c JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE c.city_id = $1 AND c.provider_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($2 AS TEXT)))
+SELECT c.provider_id, j.start_at, j.end_at, j.speed_kmh, j.id AS job_id, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat, o.crew_size
+FROM calendar c CROSS JOIN all_jobs j CROSS JOIN all_orders o
+WHERE j.city_id = c.city_id AND j.id = c.job_id AND o.city_id = j.city_id AND o.id = j.order_id
+  AND c.city_id = $1 AND c.provider_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($2 AS TEXT)))
   AND c.end_at > CAST($3 AS BIGINT) AND c.end_at < CAST($4 AS BIGINT) AND c.start_at < CAST($5 AS BIGINT)
 ORDER BY c.provider_id, j.start_at, j.id
 `
@@ -90,6 +91,7 @@ type listDayJobsRow struct {
 	StartAt     clock.Instant
 	EndAt       clock.Instant
 	SpeedKmh    geo.Speed
+	JobID       id.Job
 	ID          id.Order
 	Status      order.Status
 	Alarm       order.Alarm
@@ -120,6 +122,7 @@ func (q *Queries) listDayJobs(ctx context.Context, arg listDayJobsParams) ([]lis
 			&i.StartAt,
 			&i.EndAt,
 			&i.SpeedKmh,
+			&i.JobID,
 			&i.ID,
 			&i.Status,
 			&i.Alarm,

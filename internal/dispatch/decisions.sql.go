@@ -77,7 +77,7 @@ func (q *Queries) insertStep(ctx context.Context, arg insertStepParams) error {
 }
 
 const listDecisions = `-- name: listDecisions :many
-SELECT city_id, order_id, id, via, outcome, provider_id, account_id, note, decided_at, since_at, trail, attempts, last_at FROM decisions WHERE city_id = $1 AND order_id = $2 ORDER BY decided_at, id
+SELECT city_id, order_id, id, via, outcome, provider_id, account_id, note, decided_at, since_at, trail, attempts, last_at FROM all_decisions WHERE city_id = $1 AND order_id = $2 ORDER BY decided_at, id
 `
 
 type listDecisionsParams struct {
@@ -155,7 +155,7 @@ func (q *Queries) listStaffNames(ctx context.Context, ids string) ([]listStaffNa
 }
 
 const listSteps = `-- name: listSteps :many
-SELECT city_id, order_id, id, kind, account_id, note, detail, happened_at FROM dispatch_steps WHERE city_id = $1 AND order_id = $2 ORDER BY happened_at, id
+SELECT city_id, order_id, id, kind, account_id, note, detail, happened_at FROM all_dispatch_steps WHERE city_id = $1 AND order_id = $2 ORDER BY happened_at, id
 `
 
 type listStepsParams struct {

@@ -108,8 +108,8 @@ func usualFor(ctx context.Context, q db.Querier, o order.Order, blocked []id.Pro
 		return chosen, nil
 	}
 	last, err := New(q).getUsual(ctx, getUsualParams{CustomerID: o.CustomerID, CityID: o.CityID, ItemID: o.ItemID})
-	if errors.Is(err, sql.ErrNoRows) || (err == nil && (last.Complained || last.Stars < leastContentStars || slices.Contains(blocked, last.ProviderID))) {
+	if errors.Is(err, sql.ErrNoRows) || (err == nil && (last.Complained || last.Stars < leastContentStars || slices.Contains(blocked, id.Provider(last.Provider)))) {
 		return 0, nil
 	}
-	return last.ProviderID, err
+	return id.Provider(last.Provider), err
 }

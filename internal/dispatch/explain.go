@@ -72,7 +72,8 @@ func (s *Service) Explain(ctx context.Context, who actor.Actor, o id.Order) (e E
 		var decisionsErr, stepsErr error
 		e.Decisions, decisionsErr = New(q).listDecisions(ctx, listDecisionsParams{CityID: city, OrderID: o})
 		e.Steps, stepsErr = New(q).listSteps(ctx, listStepsParams{CityID: city, OrderID: o})
-		e.Offers, err = New(q).listOffers(ctx, listOffersParams{CityID: city, OrderID: o})
+		offers, err := New(q).listOffers(ctx, listOffersParams{CityID: city, OrderID: o})
+		e.Offers = each(offers, func(row pastOffer) Offer { return Offer(row) })
 		if err := errors.Join(decisionsErr, stepsErr, err); err != nil {
 			return err
 		}

@@ -150,7 +150,7 @@ func (f *feed) page(w *wall, window paging.Window) paging.Page[HallItem] {
 	cut := paging.Cut(window, picks, func(k pick) paging.Position { return k.Position })
 	page := paging.Page[HallItem]{Items: make([]HallItem, len(cut.Items)), Next: cut.Next}
 	for i, k := range cut.Items {
-		page.Items[i] = k.ticket.item(f.city, f.provider.ID, f.plane.tenths(k.ticket.work.Place), k.start)
+		page.Items[i] = k.ticket.item(f.city, f.provider, f.plane.tenths(k.ticket.work.Place), k.start)
 	}
 	return page
 }
@@ -188,11 +188,12 @@ func (t *ticket) timing() routing.Timing {
 	return routing.Reserved
 }
 
-func (t *ticket) item(city catalog.City, p id.Provider, tenths int64, start clock.Instant) HallItem {
+func (t *ticket) item(city catalog.City, p *fit.Provider, tenths int64, start clock.Instant) HallItem {
+	pay, _ := payOf(city, t.price, p)
 	return HallItem{
 		Order: t.work.ID, Service: t.service, ServiceName: t.serviceName, Area: t.area, Timing: t.timing(), Distance: geo.Km(tenths) / 10,
 		Start: start, Earliest: t.work.Earliest, Latest: t.work.Latest, Minutes: t.work.Minutes, Crew: t.work.Crew,
-		Pay: t.price.Standing(shareOf(city, t.price) + t.bonusFor(p)), Bonus: t.price.Standing(t.bonusFor(p)),
+		Pay: t.price.Standing(pay + t.bonusFor(p.ID)), Bonus: t.price.Standing(t.bonusFor(p.ID)),
 	}
 }
 

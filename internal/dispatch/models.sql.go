@@ -6,6 +6,7 @@ import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/base/wage"
 	"shangmen/internal/catalog"
 	"shangmen/internal/order"
 )
@@ -41,6 +42,7 @@ type Offer struct {
 	Status     OfferStatus
 	Reason     Excuse
 	EndedAt    clock.Instant
+	Wage       wage.Terms
 }
 
 type Step struct {
@@ -82,4 +84,22 @@ type draftRow struct {
 	MadeAt    clock.Instant
 	AppliedAt clock.Instant
 	Content   draftContent
+}
+
+type pastOffer struct {
+	CityID     id.City
+	ID         id.Offer
+	OrderID    id.Order
+	ProviderID id.Provider
+	Via        order.Via
+	Override   bool
+	StartAt    clock.Instant
+	PayFen     money.Fen
+	BonusFen   money.Fen
+	OfferedAt  clock.Instant
+	ExpiresAt  clock.Instant
+	Status     OfferStatus
+	Reason     Excuse
+	EndedAt    clock.Instant
+	Wage       wage.Terms
 }

@@ -56,9 +56,10 @@ func (t *turn) offer(ctx context.Context, c claim) error {
 	if m.provider.Offered {
 		return refuse(fit.Verdict{Reason: fit.HoldsOffer}, m.rules, m.provider)
 	}
+	pay, terms := payOf(t.city, t.Order, m.provider)
 	offer := Offer{
 		CityID: t.CityID, ID: id.Next[id.Offer](t.tx.IDs), OrderID: t.ID, ProviderID: c.provider, Via: c.via, Override: c.override,
-		StartAt: m.plan.Start, PayFen: shareOf(t.city, t.Order) + m.bonus, BonusFen: m.bonus,
+		StartAt: m.plan.Start, PayFen: pay + m.bonus, BonusFen: m.bonus, Wage: terms,
 		OfferedAt: t.tx.Now, ExpiresAt: until, Status: Open,
 	}
 	t.wait.OfferID, t.wait.OfferUntilAt, t.wait.AttemptAt, m.trail.Offer = offer.ID, until, clock.Never, offer.ID

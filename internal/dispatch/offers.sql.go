@@ -9,11 +9,12 @@ import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/base/wage"
 	"shangmen/internal/order"
 )
 
 const endOffer = `-- name: endOffer :one
-UPDATE offers SET status = $3, reason = $4, ended_at = $5 WHERE city_id = $1 AND id = $2 RETURNING city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at
+UPDATE offers SET status = $3, reason = $4, ended_at = $5 WHERE city_id = $1 AND id = $2 RETURNING city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at, wage
 `
 
 type endOfferParams struct {
@@ -48,12 +49,13 @@ func (q *Queries) endOffer(ctx context.Context, arg endOfferParams) (Offer, erro
 		&i.Status,
 		&i.Reason,
 		&i.EndedAt,
+		&i.Wage,
 	)
 	return i, err
 }
 
 const getLastRejection = `-- name: getLastRejection :one
-SELECT city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at FROM offers WHERE city_id = $1 AND provider_id = $2 AND status = 'rejected' ORDER BY ended_at DESC LIMIT 1
+SELECT city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at, wage FROM offers WHERE city_id = $1 AND provider_id = $2 AND status = 'rejected' ORDER BY ended_at DESC LIMIT 1
 `
 
 type getLastRejectionParams struct {
@@ -79,12 +81,13 @@ func (q *Queries) getLastRejection(ctx context.Context, arg getLastRejectionPara
 		&i.Status,
 		&i.Reason,
 		&i.EndedAt,
+		&i.Wage,
 	)
 	return i, err
 }
 
 const getOffer = `-- name: getOffer :one
-SELECT city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at FROM offers WHERE city_id = $1 AND id = $2
+SELECT city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at, wage FROM offers WHERE city_id = $1 AND id = $2
 `
 
 type getOfferParams struct {
@@ -110,12 +113,13 @@ func (q *Queries) getOffer(ctx context.Context, arg getOfferParams) (Offer, erro
 		&i.Status,
 		&i.Reason,
 		&i.EndedAt,
+		&i.Wage,
 	)
 	return i, err
 }
 
 const getOpenOffer = `-- name: getOpenOffer :one
-SELECT city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at FROM offers WHERE city_id = $1 AND provider_id = $2 AND status = 'open'
+SELECT city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at, wage FROM offers WHERE city_id = $1 AND provider_id = $2 AND status = 'open'
 `
 
 type getOpenOfferParams struct {
@@ -141,14 +145,15 @@ func (q *Queries) getOpenOffer(ctx context.Context, arg getOpenOfferParams) (Off
 		&i.Status,
 		&i.Reason,
 		&i.EndedAt,
+		&i.Wage,
 	)
 	return i, err
 }
 
 const insertOffer = `-- name: insertOffer :exec
 INSERT INTO offers (
-    city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+    city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at, wage
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 `
 
 type insertOfferParams struct {
@@ -166,6 +171,7 @@ type insertOfferParams struct {
 	Status     OfferStatus
 	Reason     Excuse
 	EndedAt    clock.Instant
+	Wage       wage.Terms
 }
 
 func (q *Queries) insertOffer(ctx context.Context, arg insertOfferParams) error {
@@ -184,12 +190,13 @@ func (q *Queries) insertOffer(ctx context.Context, arg insertOfferParams) error 
 		arg.Status,
 		arg.Reason,
 		arg.EndedAt,
+		arg.Wage,
 	)
 	return err
 }
 
 const listOffers = `-- name: listOffers :many
-SELECT city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at FROM offers WHERE city_id = $1 AND order_id = $2 ORDER BY offered_at, id
+SELECT city_id, id, order_id, provider_id, via, override, start_at, pay_fen, bonus_fen, offered_at, expires_at, status, reason, ended_at, wage FROM all_offers WHERE city_id = $1 AND order_id = $2 ORDER BY offered_at + 0, id
 `
 
 type listOffersParams struct {
@@ -197,15 +204,16 @@ type listOffersParams struct {
 	OrderID id.Order
 }
 
-func (q *Queries) listOffers(ctx context.Context, arg listOffersParams) ([]Offer, error) {
+// The sum keeps SQLite from walking all of the city's offers by time.
+func (q *Queries) listOffers(ctx context.Context, arg listOffersParams) ([]pastOffer, error) {
 	rows, err := q.db.QueryContext(ctx, listOffers, arg.CityID, arg.OrderID)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Offer
+	var items []pastOffer
 	for rows.Next() {
-		var i Offer
+		var i pastOffer
 		if err := rows.Scan(
 			&i.CityID,
 			&i.ID,
@@ -221,6 +229,7 @@ func (q *Queries) listOffers(ctx context.Context, arg listOffersParams) ([]Offer
 			&i.Status,
 			&i.Reason,
 			&i.EndedAt,
+			&i.Wage,
 		); err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ type ticket struct {
 	service     id.Service
 	serviceName string
 	area        string
-	// price has only the order's amounts.
+	// price has only what decides the order's pay.
 	price order.Order
 
 	// These are zero unless it is open.
@@ -47,7 +47,10 @@ func (r getTicketRow) ticket(city id.City) *ticket {
 			Blocked: r.Asked.Blocked, Wanted: r.WantedID, Crew: int(r.CrewSize), Regular: r.SeriesID != 0,
 		},
 		version: r.Version, status: r.Status, holder: id.Provider(r.Holder), service: r.ServiceID, serviceName: r.ServiceName, area: r.Area,
-		price:    order.Order{TotalFen: r.TotalFen, PayableFen: r.PayableFen, WaivedFen: r.WaivedFen, AllowanceFen: r.AllowanceFen},
+		price: order.Order{
+			CategoryID: r.CategoryID, FollowUp: r.FollowUp, Minutes: r.Minutes, CrewSize: r.CrewSize,
+			TotalFen: r.TotalFen, PayableFen: r.PayableFen, WaivedFen: r.WaivedFen, AllowanceFen: r.AllowanceFen,
+		},
 		handover: r.Handover, instant: r.Instant, inHall: r.InHall, enteredAt: r.EnteredAt, bonus: r.BonusFen, asked: r.Asked,
 		poolAt: r.PoolAt, desk: r.Desk, offer: plan.Visit{Provider: id.Provider(r.OfferedTo), Start: clock.Instant(r.OfferedStart)},
 	}

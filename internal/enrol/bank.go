@@ -28,8 +28,6 @@ type NewBankAccount struct {
 	Photos []id.Upload
 }
 
-func bankLabel(p id.Provider) string { return "bank:" + p.String() }
-
 // BankAccount shows a provider, or finance, where it is paid. It refuses with
 // fault.ErrNotFound if that has not been said.
 func (s *Service) BankAccount(ctx context.Context, who actor.Actor, wanted id.Provider) (provider.BankAccount, error) {
@@ -50,7 +48,7 @@ func (s *Service) SetBankAccount(ctx context.Context, who actor.Actor, wanted id
 	stored := provider.BankAccount{
 		Holder: withoutNumbers(strings.TrimSpace(b.Holder)), Bank: withoutNumbers(strings.TrimSpace(b.Bank)), MaskedNumber: mask(number), Photos: b.Photos,
 	}
-	if stored.SealedNumber, err = s.box.Seal(bankLabel(ref.ID), number); err != nil {
+	if stored.SealedNumber, err = s.box.Seal(provider.BankLabel(ref.ID), number); err != nil {
 		return provider.BankAccount{}, err
 	}
 	err = s.change(ctx, who, ref, func(h held) error {
@@ -85,7 +83,7 @@ func (s *Service) RevealBankNumber(ctx context.Context, who actor.Actor, wanted 
 	if err != nil {
 		return "", err
 	}
-	number, err := s.box.Open(bankLabel(ref.ID), stored.SealedNumber)
+	number, err := s.box.Open(provider.BankLabel(ref.ID), stored.SealedNumber)
 	if err == nil {
 		err = s.recordSight(ctx, who, ref, bankRevealed)
 	}

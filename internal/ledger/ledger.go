@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/infra/db"
@@ -13,7 +14,7 @@ import (
 // Account is a line of the balance sheet.
 type Account string
 
-// The accounts. The first seven normally hold debits, and the rest credits.
+// The accounts. The first eight normally hold debits, and the rest credits.
 const (
 	// Channel is money at a payment channel, which is the party.
 	Channel Account = "channel"
@@ -29,6 +30,8 @@ const (
 	Bonus Account = "bonus"
 	// Compensation is the firm's own part of what it pays customers for damage.
 	Compensation Account = "compensation"
+	// Wages is base pay, and adjustments of pay.
+	Wages Account = "wages"
 	// Prepaid is money received for work not yet done.
 	Prepaid Account = "prepaid"
 	// Packs is the worth of the visits left on a pack, which is the party.
@@ -50,6 +53,8 @@ type Line struct {
 	Account Account
 	Party   string
 	Amount  money.Fen
+
+	kind Kind
 }
 
 // Debit is a line that adds to an asset or lessens a debt.
@@ -62,8 +67,10 @@ func Credit(account Account, amount money.Fen) Line { return Debit(account, -amo
 // A negative amount is money that leaves that way.
 func Into[Name ~string](channel Name, holder string, amount money.Fen) Line {
 	switch {
-	case holder != "" || channel == "cash":
-		return Debit(CashHeld, amount).Of(holder)
+	case holder != "":
+		return Line{Account: CashHeld, Party: holder, Amount: amount, kind: CashTaken}
+	case channel == "cash":
+		return Debit(CashHeld, amount)
 	case channel == "transfer":
 		return Debit(Bank, amount)
 	default:
@@ -86,6 +93,8 @@ type Entry struct {
 	Order  id.Order
 	Source Source
 	Lines  []Line
+	// EarnedAt, if set, puts the entry on the statement for that time and not for now.
+	EarnedAt clock.Instant
 }
 
 // Post records an entry, leaving out lines of no amount. It fails if the lines do
@@ -108,6 +117,9 @@ func Post(ctx context.Context, tx *db.Tx, e Entry) error {
 			CityID: e.City, Source: e.Source, Position: position, OrderID: e.Order,
 			Account: line.Account, Party: line.Party, AmountFen: line.Amount, PostedAt: tx.Now,
 		})
+		if err == nil {
+			err = e.noteEarning(ctx, tx, line)
+		}
 		if err != nil {
 			return fmt.Errorf("post %s: %w", e.Source, err)
 		}

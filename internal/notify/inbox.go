@@ -158,7 +158,7 @@ func (s *Service) JobLost(ctx context.Context, m Message) (bool, error) {
 	return now.Holder != m.Owner, err
 }
 
-// standing is how the message's order is now. One that has been archived has ended.
+// standing is how the message's order is now. A message about no order counts as ended.
 func (s *Service) standing(ctx context.Context, m Message) (getStandingRow, error) {
 	now, err := New(s.db.Reader()).getStanding(ctx, getStandingParams{CityID: m.CityID, ID: m.OrderID, ProviderID: id.Provider(m.Owner)})
 	if errors.Is(err, sql.ErrNoRows) {

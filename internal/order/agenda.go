@@ -20,7 +20,7 @@ func (s *Service) JobsBetween(ctx context.Context, who actor.Actor, from, until 
 	rows, err := New(s.db.Reader()).listJobsBetween(ctx, listJobsBetweenParams{
 		CityID: who.City, ProviderID: who.Provider, FromAt: from, UntilAt: until, AfterKey: window.Key, AfterID: window.ID, Most: window.Fetch(),
 	})
-	return jobList{s.db.Reader(), who, "planned", window, from, until}.page(ctx, paired(rows), err)
+	return jobList{s.db.Reader(), who, "planned", window, from, until}.page(ctx, rows, err)
 }
 
 // LastProvider is who has the order's job, or last had it. It is 0 if nobody ever did.

@@ -11,12 +11,10 @@ import (
 )
 
 const listJobsBetween = `-- name: listJobsBetween :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen, j.regular, j.replanned_at, j.end_cause
-FROM jobs j JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE j.city_id = $1 AND j.provider_id = $2 AND j.status <> 'cancelled'
-  AND j.start_at >= $3 AND j.start_at < $4
-  AND (j.start_at, j.id) > (CAST($5 AS BIGINT), CAST($6 AS BIGINT))
-ORDER BY j.start_at, j.id LIMIT CAST($7 AS BIGINT)
+SELECT city_id, id, order_id, provider_id, status, via, start_at, end_at, pay_fen, cap, speed_kmh, claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen, regular, replanned_at, end_cause, wage, extras_fen FROM all_jobs
+WHERE city_id = $1 AND provider_id = $2 AND status <> 'cancelled' AND start_at >= $3 AND start_at < $4
+  AND (start_at, id) > (CAST($5 AS BIGINT), CAST($6 AS BIGINT))
+ORDER BY start_at, id LIMIT CAST($7 AS BIGINT)
 `
 
 type listJobsBetweenParams struct {
@@ -29,12 +27,7 @@ type listJobsBetweenParams struct {
 	Most       int64
 }
 
-type listJobsBetweenRow struct {
-	Order Order
-	Job   Job
-}
-
-func (q *Queries) listJobsBetween(ctx context.Context, arg listJobsBetweenParams) ([]listJobsBetweenRow, error) {
+func (q *Queries) listJobsBetween(ctx context.Context, arg listJobsBetweenParams) ([]Job, error) {
 	rows, err := q.db.QueryContext(ctx, listJobsBetween,
 		arg.CityID,
 		arg.ProviderID,
@@ -48,73 +41,32 @@ func (q *Queries) listJobsBetween(ctx context.Context, arg listJobsBetweenParams
 		return nil, err
 	}
 	defer rows.Close()
-	var items []listJobsBetweenRow
+	var items []Job
 	for rows.Next() {
-		var i listJobsBetweenRow
+		var i Job
 		if err := rows.Scan(
-			&i.Order.CityID,
-			&i.Order.ID,
-			&i.Order.ExternalID,
-			&i.Order.CustomerID,
-			&i.Order.AddressID,
-			&i.Order.ServiceID,
-			&i.Order.ItemID,
-			&i.Order.CategoryID,
-			&i.Order.ServiceName,
-			&i.Order.Area,
-			&i.Order.Lng,
-			&i.Order.Lat,
-			&i.Order.EarliestAt,
-			&i.Order.LatestAt,
-			&i.Order.Minutes,
-			&i.Order.TotalFen,
-			&i.Order.DiscountFen,
-			&i.Order.PayableFen,
-			&i.Order.Terms,
-			&i.Order.WaivedFen,
-			&i.Order.PaidFen,
-			&i.Order.RefundOwedFen,
-			&i.Order.RefundedFen,
-			&i.Order.Status,
-			&i.Order.Alarm,
-			&i.Order.JobID,
-			&i.Order.Version,
-			&i.Order.CreatedAt,
-			&i.Order.PayByAt,
-			&i.Order.EndedAt,
-			&i.Order.HiddenAt,
-			&i.Order.OpenUntilAt,
-			&i.Order.CrewSize,
-			&i.Order.CallOut,
-			&i.Order.WantedID,
-			&i.Order.SeriesID,
-			&i.Order.PackID,
-			&i.Order.DrawnFen,
-			&i.Order.AddedFen,
-			&i.Order.FollowUp,
-			&i.Order.FollowsID,
-			&i.Order.AllowanceFen,
-			&i.Order.RemindedAt,
-			&i.Job.CityID,
-			&i.Job.ID,
-			&i.Job.OrderID,
-			&i.Job.ProviderID,
-			&i.Job.Status,
-			&i.Job.Via,
-			&i.Job.StartAt,
-			&i.Job.EndAt,
-			&i.Job.PayFen,
-			&i.Job.Cap,
-			&i.Job.SpeedKmh,
-			&i.Job.ClaimedVersion,
-			&i.Job.EndedVersion,
-			&i.Job.ClaimedAt,
-			&i.Job.StartedAt,
-			&i.Job.EndedAt,
-			&i.Job.BonusFen,
-			&i.Job.Regular,
-			&i.Job.ReplannedAt,
-			&i.Job.EndCause,
+			&i.CityID,
+			&i.ID,
+			&i.OrderID,
+			&i.ProviderID,
+			&i.Status,
+			&i.Via,
+			&i.StartAt,
+			&i.EndAt,
+			&i.PayFen,
+			&i.Cap,
+			&i.SpeedKmh,
+			&i.ClaimedVersion,
+			&i.EndedVersion,
+			&i.ClaimedAt,
+			&i.StartedAt,
+			&i.EndedAt,
+			&i.BonusFen,
+			&i.Regular,
+			&i.ReplannedAt,
+			&i.EndCause,
+			&i.Wage,
+			&i.ExtrasFen,
 		); err != nil {
 			return nil, err
 		}
@@ -130,7 +82,7 @@ func (q *Queries) listJobsBetween(ctx context.Context, arg listJobsBetweenParams
 }
 
 const listOrderProviders = `-- name: listOrderProviders :many
-SELECT provider_id FROM jobs WHERE city_id = $1 AND order_id = $2 ORDER BY claimed_at DESC, id DESC LIMIT 1
+SELECT provider_id FROM all_jobs WHERE city_id = $1 AND order_id = $2 ORDER BY claimed_at DESC, id DESC LIMIT 1
 `
 
 type listOrderProvidersParams struct {

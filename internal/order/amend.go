@@ -20,7 +20,7 @@ func (s State) amend(ctx context.Context, tx *db.Tx) error {
 		return err
 	}
 	return New(tx).amendJob(ctx, amendJobParams{
-		CityID: s.CityID, ID: s.Job.ID, StartAt: s.Job.StartAt, EndAt: s.Job.EndAt, PayFen: s.Job.PayFen, ReplannedAt: s.Job.ReplannedAt,
+		CityID: s.CityID, ID: s.Job.ID, StartAt: s.Job.StartAt, EndAt: s.Job.EndAt, PayFen: s.Job.PayFen, ReplannedAt: s.Job.ReplannedAt, ExtrasFen: s.Job.ExtrasFen,
 	})
 }
 

@@ -1,8 +1,11 @@
 package order
 
 import (
+	"slices"
+
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/base/wage"
 )
 
 // Terms say when an order is paid.
@@ -49,18 +52,45 @@ func (s State) Earnings() (earned []Share) {
 	if s.Job.Status != JobFinished && s.Job.Status != JobInVain {
 		return nil
 	}
-	for _, p := range s.Providers() {
-		earned = append(earned, Share{p, s.Standing(s.PayOf(p))})
+	for _, share := range s.Payees() {
+		share.Pay = s.Standing(share.Pay)
+		earned = append(earned, share)
 	}
 	return earned
 }
 
 // EarnedFen is the sum of Earnings.
-func (s State) EarnedFen() (sum money.Fen) {
-	for _, share := range s.Earnings() {
-		sum += share.Pay
+func (s State) EarnedFen() money.Fen { return TotalPay(s.Earnings()) }
+
+// Pay is what some terms give for a price's worth of the order, done by so many people. A redo or
+// return visit pays only its allowance.
+func (o Order) Pay(terms wage.Terms, price money.Fen, people int64) money.Fen {
+	if o.FollowUp != "" {
+		return 0
 	}
-	return sum
+	return terms.Job(price, o.Minutes, people)
+}
+
+// Payees is the job's crew, or else its one provider with all of its pay.
+func (s State) Payees() []Share {
+	if len(s.Shares) > 0 {
+		return s.Shares
+	}
+	return []Share{{s.Job.ProviderID, s.Job.PayFen, s.Job.ExtrasFen, s.Job.Wage}}
+}
+
+// BonusOf is one provider's part of the job's bonus, in proportion to their pay as it was taken.
+func (s State) BonusOf(p id.Provider) money.Fen {
+	taken := slices.Clone(s.Payees())
+	for i := range taken {
+		taken[i].Pay -= taken[i].Extras
+	}
+	for _, share := range Split(s.Job.BonusFen, taken) {
+		if share.Provider == p {
+			return share.Pay
+		}
+	}
+	return 0
 }
 
 // PayOf is one provider's part of the job's pay, before any refund.

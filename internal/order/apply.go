@@ -160,7 +160,10 @@ func (s State) write(ctx context.Context, tx *db.Tx, from stage) error {
 		if err == nil && inserted == 0 {
 			return db.ErrRetry
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return s.checkUnusedInHistory(ctx, tx)
 	}
 	updated, err := q.updateOrder(ctx, updateOrderParams{
 		CityID: s.CityID, ID: s.ID, Version: s.Version - 1, Status: s.Status, Alarm: s.Alarm, JobID: s.JobID,

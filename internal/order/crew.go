@@ -7,6 +7,7 @@ import (
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/base/wage"
 	"shangmen/internal/engine/fit"
 	"shangmen/internal/infra/db"
 )
@@ -14,17 +15,23 @@ import (
 // Share is one worker's part of a job's pay.
 type Share struct {
 	Provider id.Provider
-	Pay      money.Fen
+	// Extras is the part of Pay that was added on site.
+	Pay, Extras money.Fen
+	Wage        wage.Terms
+}
+
+// TotalPay sums shares.
+func TotalPay(shares []Share) (sum money.Fen) {
+	for _, share := range shares {
+		sum += share.Pay
+	}
+	return sum
 }
 
 // Split divides pay among shares in proportion to what they have, or equally if that is
 // nothing. The first gets what rounding leaves.
 func Split(pay money.Fen, by []Share) []Share {
-	var whole money.Fen
-	for _, share := range by {
-		whole += share.Pay
-	}
-	split, left := slices.Clone(by), pay
+	whole, split, left := TotalPay(by), slices.Clone(by), pay
 	for i := range split {
 		if split[i].Pay = pay.Share(1, int64(len(by))); whole > 0 {
 			split[i].Pay = pay.Share(int64(by[i].Pay), int64(whole))
@@ -59,7 +66,7 @@ func (s *State) loadShares(ctx context.Context, q db.Querier) error {
 	}
 	rows, err := New(q).listShares(ctx, listSharesParams{CityID: s.CityID, JobID: s.Job.ID})
 	for _, row := range rows {
-		s.Shares = append(s.Shares, Share{row.ProviderID, row.PayFen})
+		s.Shares = append(s.Shares, Share{row.ProviderID, row.PayFen, row.ExtrasFen, row.Wage})
 	}
 	return err
 }
@@ -73,6 +80,7 @@ func (s State) SetWorkers(ctx context.Context, tx *db.Tx) error {
 	for _, share := range shares {
 		err := New(tx).saveCrew(ctx, saveCrewParams{
 			CityID: s.CityID, JobID: s.Job.ID, ProviderID: share.Provider, PayFen: share.Pay, Assists: share.Provider != s.Job.ProviderID,
+			Wage: share.Wage, ExtrasFen: share.Extras,
 		})
 		if err != nil {
 			return err

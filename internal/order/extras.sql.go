@@ -12,7 +12,7 @@ import (
 )
 
 const listExtras = `-- name: listExtras :many
-SELECT city_id, order_id, id, note, minutes, labour_fen, parts, status, created_at, answered_at FROM extras WHERE city_id = $1 AND order_id = $2 ORDER BY created_at, id
+SELECT city_id, order_id, id, note, minutes, labour_fen, parts, status, created_at, answered_at FROM all_extras WHERE city_id = $1 AND order_id = $2 ORDER BY created_at, id
 `
 
 type listExtrasParams struct {

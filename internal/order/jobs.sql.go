@@ -10,10 +10,11 @@ import (
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/base/wage"
 )
 
 const amendJob = `-- name: amendJob :exec
-UPDATE jobs SET start_at = $3, end_at = $4, pay_fen = $5, replanned_at = $6 WHERE city_id = $1 AND id = $2
+UPDATE jobs SET start_at = $3, end_at = $4, pay_fen = $5, replanned_at = $6, extras_fen = $7 WHERE city_id = $1 AND id = $2
 `
 
 type amendJobParams struct {
@@ -23,6 +24,7 @@ type amendJobParams struct {
 	EndAt       clock.Instant
 	PayFen      money.Fen
 	ReplannedAt clock.Instant
+	ExtrasFen   money.Fen
 }
 
 func (q *Queries) amendJob(ctx context.Context, arg amendJobParams) error {
@@ -33,6 +35,7 @@ func (q *Queries) amendJob(ctx context.Context, arg amendJobParams) error {
 		arg.EndAt,
 		arg.PayFen,
 		arg.ReplannedAt,
+		arg.ExtrasFen,
 	)
 	return err
 }
@@ -52,7 +55,7 @@ func (q *Queries) deleteCrew(ctx context.Context, arg deleteCrewParams) error {
 }
 
 const getJob = `-- name: getJob :one
-SELECT city_id, id, order_id, provider_id, status, via, start_at, end_at, pay_fen, cap, speed_kmh, claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen, regular, replanned_at, end_cause FROM jobs WHERE city_id = $1 AND id = $2
+SELECT city_id, id, order_id, provider_id, status, via, start_at, end_at, pay_fen, cap, speed_kmh, claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen, regular, replanned_at, end_cause, wage, extras_fen FROM all_jobs WHERE city_id = $1 AND id = $2
 `
 
 type getJobParams struct {
@@ -84,6 +87,8 @@ func (q *Queries) getJob(ctx context.Context, arg getJobParams) (Job, error) {
 		&i.Regular,
 		&i.ReplannedAt,
 		&i.EndCause,
+		&i.Wage,
+		&i.ExtrasFen,
 	)
 	return i, err
 }
@@ -107,8 +112,8 @@ func (q *Queries) getProviderName(ctx context.Context, arg getProviderNameParams
 const insertJob = `-- name: insertJob :exec
 INSERT INTO jobs (
     city_id, id, order_id, provider_id, status, via, start_at, end_at, pay_fen, cap, speed_kmh,
-    claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen, regular, replanned_at, end_cause
-) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+    claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen, regular, replanned_at, end_cause, wage, extras_fen
+) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)
 `
 
 type insertJobParams struct {
@@ -132,6 +137,8 @@ type insertJobParams struct {
 	Regular        bool
 	ReplannedAt    clock.Instant
 	EndCause       Cause
+	Wage           wage.Terms
+	ExtrasFen      money.Fen
 }
 
 func (q *Queries) insertJob(ctx context.Context, arg insertJobParams) error {
@@ -156,13 +163,15 @@ func (q *Queries) insertJob(ctx context.Context, arg insertJobParams) error {
 		arg.Regular,
 		arg.ReplannedAt,
 		arg.EndCause,
+		arg.Wage,
+		arg.ExtrasFen,
 	)
 	return err
 }
 
 const listCrew = `-- name: listCrew :many
 SELECT c.provider_id, c.member_id, coalesce(m.name, a.name) AS name, coalesce(m.phone, a.phone) AS phone
-FROM crews c
+FROM all_crews c
 JOIN providers p ON p.city_id = c.city_id AND p.id = c.provider_id
 JOIN accounts a ON a.id = p.account_id
 LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
@@ -210,7 +219,7 @@ func (q *Queries) listCrew(ctx context.Context, arg listCrewParams) ([]listCrewR
 }
 
 const listJobMembers = `-- name: listJobMembers :many
-SELECT member_id FROM crews WHERE city_id = $1 AND job_id = $2 AND member_id <> 0 ORDER BY member_id
+SELECT member_id FROM all_crews WHERE city_id = $1 AND job_id = $2 AND member_id <> 0 ORDER BY member_id
 `
 
 type listJobMembersParams struct {
@@ -292,7 +301,7 @@ func (q *Queries) listMemberJobs(ctx context.Context, arg listMemberJobsParams) 
 }
 
 const listShares = `-- name: listShares :many
-SELECT provider_id, pay_fen FROM crews WHERE city_id = $1 AND job_id = $2 AND member_id = 0 ORDER BY assists, provider_id
+SELECT provider_id, pay_fen, extras_fen, wage FROM all_crews WHERE city_id = $1 AND job_id = $2 AND member_id = 0 ORDER BY assists, provider_id
 `
 
 type listSharesParams struct {
@@ -303,6 +312,8 @@ type listSharesParams struct {
 type listSharesRow struct {
 	ProviderID id.Provider
 	PayFen     money.Fen
+	ExtrasFen  money.Fen
+	Wage       wage.Terms
 }
 
 func (q *Queries) listShares(ctx context.Context, arg listSharesParams) ([]listSharesRow, error) {
@@ -314,7 +325,12 @@ func (q *Queries) listShares(ctx context.Context, arg listSharesParams) ([]listS
 	var items []listSharesRow
 	for rows.Next() {
 		var i listSharesRow
-		if err := rows.Scan(&i.ProviderID, &i.PayFen); err != nil {
+		if err := rows.Scan(
+			&i.ProviderID,
+			&i.PayFen,
+			&i.ExtrasFen,
+			&i.Wage,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -329,8 +345,8 @@ func (q *Queries) listShares(ctx context.Context, arg listSharesParams) ([]listS
 }
 
 const saveCrew = `-- name: saveCrew :exec
-INSERT INTO crews (city_id, job_id, provider_id, member_id, pay_fen, assists) VALUES ($1, $2, $3, $4, $5, $6)
-ON CONFLICT (city_id, job_id, provider_id, member_id) DO UPDATE SET pay_fen = $5
+INSERT INTO crews (city_id, job_id, provider_id, member_id, pay_fen, assists, wage, extras_fen) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+ON CONFLICT (city_id, job_id, provider_id, member_id) DO UPDATE SET pay_fen = $5, extras_fen = $8
 `
 
 type saveCrewParams struct {
@@ -340,6 +356,8 @@ type saveCrewParams struct {
 	MemberID   id.Member
 	PayFen     money.Fen
 	Assists    bool
+	Wage       wage.Terms
+	ExtrasFen  money.Fen
 }
 
 func (q *Queries) saveCrew(ctx context.Context, arg saveCrewParams) error {
@@ -350,6 +368,8 @@ func (q *Queries) saveCrew(ctx context.Context, arg saveCrewParams) error {
 		arg.MemberID,
 		arg.PayFen,
 		arg.Assists,
+		arg.Wage,
+		arg.ExtrasFen,
 	)
 	return err
 }

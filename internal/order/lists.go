@@ -59,7 +59,7 @@ func (s *Service) LiveJobs(ctx context.Context, who actor.Actor, request paging.
 	rows, err := New(s.db.Reader()).listLiveJobs(ctx, listLiveJobsParams{
 		CityID: who.City, ProviderID: who.Provider, AfterKey: window.Key, AfterID: window.ID, Most: window.Fetch(),
 	})
-	return jobList{s.db.Reader(), who, "live", window, 0, clock.Never}.page(ctx, paired(rows), err)
+	return jobList{s.db.Reader(), who, "live", window, 0, clock.Never}.page(ctx, rows, err)
 }
 
 // EndedJobs lists a provider's finished and cancelled jobs, most recent first.
@@ -71,7 +71,7 @@ func (s *Service) EndedJobs(ctx context.Context, who actor.Actor, request paging
 	rows, err := New(s.db.Reader()).listEndedJobs(ctx, listEndedJobsParams{
 		CityID: who.City, ProviderID: who.Provider, BeforeKey: window.Key, BeforeID: window.ID, Most: window.Fetch(),
 	})
-	return jobList{s.db.Reader(), who, "ended", window, 0, clock.Never}.page(ctx, paired(rows), err)
+	return jobList{s.db.Reader(), who, "ended", window, 0, clock.Never}.page(ctx, rows, err)
 }
 
 func jobsWindow(who actor.Actor, request paging.Request, origin paging.Position) (paging.Window, error) {
@@ -79,15 +79,6 @@ func jobsWindow(who actor.Actor, request paging.Request, origin paging.Position)
 		return paging.Window{}, err
 	}
 	return request.Window(origin)
-}
-
-func paired[Row listLiveJobsRow | listEndedJobsRow | listJobsBetweenRow | listAssistedJobsRow](rows []Row) []State {
-	states := make([]State, len(rows))
-	for i, row := range rows {
-		pair := listLiveJobsRow(row)
-		states[i] = State{Order: pair.Order, Job: pair.Job}
-	}
-	return states
 }
 
 // jobList is one of the lists of a provider's jobs, by its name in listAssistedJobs.
@@ -100,20 +91,25 @@ type jobList struct {
 }
 
 // page merges the provider's own jobs with those in which they assist.
-func (l jobList) page(ctx context.Context, own []State, failure error) (paging.Page[State], error) {
+func (l jobList) page(ctx context.Context, own []Job, failure error) (paging.Page[State], error) {
 	assisted, err := New(l.q).listAssistedJobs(ctx, listAssistedJobsParams{
 		CityID: l.who.City, ProviderID: l.who.Provider, List: l.name, FromAt: l.from, UntilAt: l.until,
 		PastKey: l.window.Key, PastID: l.window.ID, Most: l.window.Fetch(),
 	})
-	sign, position := 1, func(s State) paging.Position { return paging.Position{Key: int64(s.Job.StartAt), ID: int64(s.Job.ID)} }
+	sign, position := 1, func(j Job) paging.Position { return paging.Position{Key: int64(j.StartAt), ID: int64(j.ID)} }
 	if l.name == "ended" {
-		sign, position = -1, func(s State) paging.Position { return paging.Position{Key: int64(s.Job.EndedAt), ID: int64(s.Job.ID)} }
+		sign, position = -1, func(j Job) paging.Position { return paging.Position{Key: int64(j.EndedAt), ID: int64(j.ID)} }
 	}
-	states := append(own, paired(assisted)...)
-	slices.SortFunc(states, func(a, b State) int { return sign * position(a).Compare(position(b)) })
-	page := paging.Cut(l.window, states, position)
-	for i := 0; err == nil && i < len(page.Items); i++ {
-		err = page.Items[i].loadShares(ctx, l.q)
+	all := append(own, assisted...)
+	slices.SortFunc(all, func(a, b Job) int { return sign * position(a).Compare(position(b)) })
+	jobs := paging.Cut(l.window, all, position)
+	page := paging.Page[State]{Items: make([]State, len(jobs.Items)), Next: jobs.Next}
+	for i := 0; err == nil && i < len(jobs.Items); i++ {
+		state := &page.Items[i]
+		state.Job = jobs.Items[i]
+		if state.Order, err = New(l.q).getOrder(ctx, getOrderParams{CityID: state.Job.CityID, ID: state.Job.OrderID}); err == nil {
+			err = state.loadShares(ctx, l.q)
+		}
 	}
 	return page, cmp.Or(failure, err)
 }
@@ -146,8 +142,8 @@ func LoadGroup(ctx context.Context, q db.Querier, city id.City, status Status, s
 	group := Group{Status: status, Count: int(counts.Orders), Alarms: int(counts.Alarms), Orders: make([]Summary, len(rows))}
 	for i, row := range rows {
 		group.Orders[i] = Summary{
-			Order: row.Order, Provider: id.Provider(row.Provider), ProviderName: row.ProviderName,
-			StartAt: max(row.Order.EarliestAt, clock.Instant(row.Start)),
+			Order: Order(row.WorkingOrder), Provider: id.Provider(row.Provider), ProviderName: row.ProviderName,
+			StartAt: max(row.WorkingOrder.EarliestAt, clock.Instant(row.Start)),
 		}
 	}
 	return group, err

@@ -34,9 +34,8 @@ func (q *Queries) countByStatus(ctx context.Context, arg countByStatusParams) (c
 }
 
 const listAssistedJobs = `-- name: listAssistedJobs :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen, j.regular, j.replanned_at, j.end_cause
-FROM crews c JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE c.city_id = $1 AND c.provider_id = $2 AND c.assists
+SELECT j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen, j.regular, j.replanned_at, j.end_cause, j.wage, j.extras_fen FROM all_jobs j
+WHERE j.city_id = $1 AND j.id IN (SELECT c.job_id FROM all_crews c WHERE c.city_id = $1 AND c.provider_id = $2 AND c.assists)
   AND j.start_at >= $3 AND j.start_at < $4
   AND CASE CAST($5 AS TEXT)
       WHEN 'ended' THEN j.ended_at > 0 AND (j.ended_at, j.id) < (CAST($6 AS BIGINT), CAST($7 AS BIGINT))
@@ -58,13 +57,8 @@ type listAssistedJobsParams struct {
 	Most       int64
 }
 
-type listAssistedJobsRow struct {
-	Order Order
-	Job   Job
-}
-
 // The three lists of a provider's jobs, for those in which they assist.
-func (q *Queries) listAssistedJobs(ctx context.Context, arg listAssistedJobsParams) ([]listAssistedJobsRow, error) {
+func (q *Queries) listAssistedJobs(ctx context.Context, arg listAssistedJobsParams) ([]Job, error) {
 	rows, err := q.db.QueryContext(ctx, listAssistedJobs,
 		arg.CityID,
 		arg.ProviderID,
@@ -79,73 +73,32 @@ func (q *Queries) listAssistedJobs(ctx context.Context, arg listAssistedJobsPara
 		return nil, err
 	}
 	defer rows.Close()
-	var items []listAssistedJobsRow
+	var items []Job
 	for rows.Next() {
-		var i listAssistedJobsRow
+		var i Job
 		if err := rows.Scan(
-			&i.Order.CityID,
-			&i.Order.ID,
-			&i.Order.ExternalID,
-			&i.Order.CustomerID,
-			&i.Order.AddressID,
-			&i.Order.ServiceID,
-			&i.Order.ItemID,
-			&i.Order.CategoryID,
-			&i.Order.ServiceName,
-			&i.Order.Area,
-			&i.Order.Lng,
-			&i.Order.Lat,
-			&i.Order.EarliestAt,
-			&i.Order.LatestAt,
-			&i.Order.Minutes,
-			&i.Order.TotalFen,
-			&i.Order.DiscountFen,
-			&i.Order.PayableFen,
-			&i.Order.Terms,
-			&i.Order.WaivedFen,
-			&i.Order.PaidFen,
-			&i.Order.RefundOwedFen,
-			&i.Order.RefundedFen,
-			&i.Order.Status,
-			&i.Order.Alarm,
-			&i.Order.JobID,
-			&i.Order.Version,
-			&i.Order.CreatedAt,
-			&i.Order.PayByAt,
-			&i.Order.EndedAt,
-			&i.Order.HiddenAt,
-			&i.Order.OpenUntilAt,
-			&i.Order.CrewSize,
-			&i.Order.CallOut,
-			&i.Order.WantedID,
-			&i.Order.SeriesID,
-			&i.Order.PackID,
-			&i.Order.DrawnFen,
-			&i.Order.AddedFen,
-			&i.Order.FollowUp,
-			&i.Order.FollowsID,
-			&i.Order.AllowanceFen,
-			&i.Order.RemindedAt,
-			&i.Job.CityID,
-			&i.Job.ID,
-			&i.Job.OrderID,
-			&i.Job.ProviderID,
-			&i.Job.Status,
-			&i.Job.Via,
-			&i.Job.StartAt,
-			&i.Job.EndAt,
-			&i.Job.PayFen,
-			&i.Job.Cap,
-			&i.Job.SpeedKmh,
-			&i.Job.ClaimedVersion,
-			&i.Job.EndedVersion,
-			&i.Job.ClaimedAt,
-			&i.Job.StartedAt,
-			&i.Job.EndedAt,
-			&i.Job.BonusFen,
-			&i.Job.Regular,
-			&i.Job.ReplannedAt,
-			&i.Job.EndCause,
+			&i.CityID,
+			&i.ID,
+			&i.OrderID,
+			&i.ProviderID,
+			&i.Status,
+			&i.Via,
+			&i.StartAt,
+			&i.EndAt,
+			&i.PayFen,
+			&i.Cap,
+			&i.SpeedKmh,
+			&i.ClaimedVersion,
+			&i.EndedVersion,
+			&i.ClaimedAt,
+			&i.StartedAt,
+			&i.EndedAt,
+			&i.BonusFen,
+			&i.Regular,
+			&i.ReplannedAt,
+			&i.EndCause,
+			&i.Wage,
+			&i.ExtrasFen,
 		); err != nil {
 			return nil, err
 		}
@@ -181,7 +134,7 @@ type listByStatusParams struct {
 }
 
 type listByStatusRow struct {
-	Order        Order
+	WorkingOrder workingOrder
 	Provider     int64
 	Start        int64
 	ProviderName string
@@ -202,49 +155,49 @@ func (q *Queries) listByStatus(ctx context.Context, arg listByStatusParams) ([]l
 	for rows.Next() {
 		var i listByStatusRow
 		if err := rows.Scan(
-			&i.Order.CityID,
-			&i.Order.ID,
-			&i.Order.ExternalID,
-			&i.Order.CustomerID,
-			&i.Order.AddressID,
-			&i.Order.ServiceID,
-			&i.Order.ItemID,
-			&i.Order.CategoryID,
-			&i.Order.ServiceName,
-			&i.Order.Area,
-			&i.Order.Lng,
-			&i.Order.Lat,
-			&i.Order.EarliestAt,
-			&i.Order.LatestAt,
-			&i.Order.Minutes,
-			&i.Order.TotalFen,
-			&i.Order.DiscountFen,
-			&i.Order.PayableFen,
-			&i.Order.Terms,
-			&i.Order.WaivedFen,
-			&i.Order.PaidFen,
-			&i.Order.RefundOwedFen,
-			&i.Order.RefundedFen,
-			&i.Order.Status,
-			&i.Order.Alarm,
-			&i.Order.JobID,
-			&i.Order.Version,
-			&i.Order.CreatedAt,
-			&i.Order.PayByAt,
-			&i.Order.EndedAt,
-			&i.Order.HiddenAt,
-			&i.Order.OpenUntilAt,
-			&i.Order.CrewSize,
-			&i.Order.CallOut,
-			&i.Order.WantedID,
-			&i.Order.SeriesID,
-			&i.Order.PackID,
-			&i.Order.DrawnFen,
-			&i.Order.AddedFen,
-			&i.Order.FollowUp,
-			&i.Order.FollowsID,
-			&i.Order.AllowanceFen,
-			&i.Order.RemindedAt,
+			&i.WorkingOrder.CityID,
+			&i.WorkingOrder.ID,
+			&i.WorkingOrder.ExternalID,
+			&i.WorkingOrder.CustomerID,
+			&i.WorkingOrder.AddressID,
+			&i.WorkingOrder.ServiceID,
+			&i.WorkingOrder.ItemID,
+			&i.WorkingOrder.CategoryID,
+			&i.WorkingOrder.ServiceName,
+			&i.WorkingOrder.Area,
+			&i.WorkingOrder.Lng,
+			&i.WorkingOrder.Lat,
+			&i.WorkingOrder.EarliestAt,
+			&i.WorkingOrder.LatestAt,
+			&i.WorkingOrder.Minutes,
+			&i.WorkingOrder.TotalFen,
+			&i.WorkingOrder.DiscountFen,
+			&i.WorkingOrder.PayableFen,
+			&i.WorkingOrder.Terms,
+			&i.WorkingOrder.WaivedFen,
+			&i.WorkingOrder.PaidFen,
+			&i.WorkingOrder.RefundOwedFen,
+			&i.WorkingOrder.RefundedFen,
+			&i.WorkingOrder.Status,
+			&i.WorkingOrder.Alarm,
+			&i.WorkingOrder.JobID,
+			&i.WorkingOrder.Version,
+			&i.WorkingOrder.CreatedAt,
+			&i.WorkingOrder.PayByAt,
+			&i.WorkingOrder.EndedAt,
+			&i.WorkingOrder.HiddenAt,
+			&i.WorkingOrder.OpenUntilAt,
+			&i.WorkingOrder.CrewSize,
+			&i.WorkingOrder.CallOut,
+			&i.WorkingOrder.WantedID,
+			&i.WorkingOrder.SeriesID,
+			&i.WorkingOrder.PackID,
+			&i.WorkingOrder.DrawnFen,
+			&i.WorkingOrder.AddedFen,
+			&i.WorkingOrder.FollowUp,
+			&i.WorkingOrder.FollowsID,
+			&i.WorkingOrder.AllowanceFen,
+			&i.WorkingOrder.RemindedAt,
 			&i.Provider,
 			&i.Start,
 			&i.ProviderName,
@@ -263,7 +216,7 @@ func (q *Queries) listByStatus(ctx context.Context, arg listByStatusParams) ([]l
 }
 
 const listCustomerOrders = `-- name: listCustomerOrders :many
-SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at FROM orders
+SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at FROM all_orders
 WHERE customer_id = $1
   AND (CAST($2 AS TEXT) = '' OR status = CAST($2 AS TEXT))
   AND (hidden_at > 0 AND refund_owed_fen = 0) = CAST($3 AS BOOLEAN)
@@ -355,11 +308,10 @@ func (q *Queries) listCustomerOrders(ctx context.Context, arg listCustomerOrders
 }
 
 const listEndedJobs = `-- name: listEndedJobs :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen, j.regular, j.replanned_at, j.end_cause
-FROM jobs j JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE j.city_id = $1 AND j.provider_id = $2 AND j.ended_at > 0
-  AND (j.ended_at, j.id) < (CAST($3 AS BIGINT), CAST($4 AS BIGINT))
-ORDER BY j.ended_at DESC, j.id DESC LIMIT CAST($5 AS BIGINT)
+SELECT city_id, id, order_id, provider_id, status, via, start_at, end_at, pay_fen, cap, speed_kmh, claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen, regular, replanned_at, end_cause, wage, extras_fen FROM all_jobs
+WHERE city_id = $1 AND provider_id = $2 AND ended_at > 0
+  AND (ended_at, id) < (CAST($3 AS BIGINT), CAST($4 AS BIGINT))
+ORDER BY ended_at DESC, id DESC LIMIT CAST($5 AS BIGINT)
 `
 
 type listEndedJobsParams struct {
@@ -370,12 +322,7 @@ type listEndedJobsParams struct {
 	Most       int64
 }
 
-type listEndedJobsRow struct {
-	Order Order
-	Job   Job
-}
-
-func (q *Queries) listEndedJobs(ctx context.Context, arg listEndedJobsParams) ([]listEndedJobsRow, error) {
+func (q *Queries) listEndedJobs(ctx context.Context, arg listEndedJobsParams) ([]Job, error) {
 	rows, err := q.db.QueryContext(ctx, listEndedJobs,
 		arg.CityID,
 		arg.ProviderID,
@@ -387,73 +334,32 @@ func (q *Queries) listEndedJobs(ctx context.Context, arg listEndedJobsParams) ([
 		return nil, err
 	}
 	defer rows.Close()
-	var items []listEndedJobsRow
+	var items []Job
 	for rows.Next() {
-		var i listEndedJobsRow
+		var i Job
 		if err := rows.Scan(
-			&i.Order.CityID,
-			&i.Order.ID,
-			&i.Order.ExternalID,
-			&i.Order.CustomerID,
-			&i.Order.AddressID,
-			&i.Order.ServiceID,
-			&i.Order.ItemID,
-			&i.Order.CategoryID,
-			&i.Order.ServiceName,
-			&i.Order.Area,
-			&i.Order.Lng,
-			&i.Order.Lat,
-			&i.Order.EarliestAt,
-			&i.Order.LatestAt,
-			&i.Order.Minutes,
-			&i.Order.TotalFen,
-			&i.Order.DiscountFen,
-			&i.Order.PayableFen,
-			&i.Order.Terms,
-			&i.Order.WaivedFen,
-			&i.Order.PaidFen,
-			&i.Order.RefundOwedFen,
-			&i.Order.RefundedFen,
-			&i.Order.Status,
-			&i.Order.Alarm,
-			&i.Order.JobID,
-			&i.Order.Version,
-			&i.Order.CreatedAt,
-			&i.Order.PayByAt,
-			&i.Order.EndedAt,
-			&i.Order.HiddenAt,
-			&i.Order.OpenUntilAt,
-			&i.Order.CrewSize,
-			&i.Order.CallOut,
-			&i.Order.WantedID,
-			&i.Order.SeriesID,
-			&i.Order.PackID,
-			&i.Order.DrawnFen,
-			&i.Order.AddedFen,
-			&i.Order.FollowUp,
-			&i.Order.FollowsID,
-			&i.Order.AllowanceFen,
-			&i.Order.RemindedAt,
-			&i.Job.CityID,
-			&i.Job.ID,
-			&i.Job.OrderID,
-			&i.Job.ProviderID,
-			&i.Job.Status,
-			&i.Job.Via,
-			&i.Job.StartAt,
-			&i.Job.EndAt,
-			&i.Job.PayFen,
-			&i.Job.Cap,
-			&i.Job.SpeedKmh,
-			&i.Job.ClaimedVersion,
-			&i.Job.EndedVersion,
-			&i.Job.ClaimedAt,
-			&i.Job.StartedAt,
-			&i.Job.EndedAt,
-			&i.Job.BonusFen,
-			&i.Job.Regular,
-			&i.Job.ReplannedAt,
-			&i.Job.EndCause,
+			&i.CityID,
+			&i.ID,
+			&i.OrderID,
+			&i.ProviderID,
+			&i.Status,
+			&i.Via,
+			&i.StartAt,
+			&i.EndAt,
+			&i.PayFen,
+			&i.Cap,
+			&i.SpeedKmh,
+			&i.ClaimedVersion,
+			&i.EndedVersion,
+			&i.ClaimedAt,
+			&i.StartedAt,
+			&i.EndedAt,
+			&i.BonusFen,
+			&i.Regular,
+			&i.ReplannedAt,
+			&i.EndCause,
+			&i.Wage,
+			&i.ExtrasFen,
 		); err != nil {
 			return nil, err
 		}
@@ -469,11 +375,10 @@ func (q *Queries) listEndedJobs(ctx context.Context, arg listEndedJobsParams) ([
 }
 
 const listLiveJobs = `-- name: listLiveJobs :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at, j.city_id, j.id, j.order_id, j.provider_id, j.status, j.via, j.start_at, j.end_at, j.pay_fen, j.cap, j.speed_kmh, j.claimed_version, j.ended_version, j.claimed_at, j.started_at, j.ended_at, j.bonus_fen, j.regular, j.replanned_at, j.end_cause
-FROM jobs j JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE j.city_id = $1 AND j.provider_id = $2 AND j.ended_at = 0
-  AND (j.start_at, j.id) > (CAST($3 AS BIGINT), CAST($4 AS BIGINT))
-ORDER BY j.start_at, j.id LIMIT CAST($5 AS BIGINT)
+SELECT city_id, id, order_id, provider_id, status, via, start_at, end_at, pay_fen, cap, speed_kmh, claimed_version, ended_version, claimed_at, started_at, ended_at, bonus_fen, regular, replanned_at, end_cause, wage, extras_fen FROM all_jobs
+WHERE city_id = $1 AND provider_id = $2 AND ended_at = 0
+  AND (start_at, id) > (CAST($3 AS BIGINT), CAST($4 AS BIGINT))
+ORDER BY start_at, id LIMIT CAST($5 AS BIGINT)
 `
 
 type listLiveJobsParams struct {
@@ -484,12 +389,7 @@ type listLiveJobsParams struct {
 	Most       int64
 }
 
-type listLiveJobsRow struct {
-	Order Order
-	Job   Job
-}
-
-func (q *Queries) listLiveJobs(ctx context.Context, arg listLiveJobsParams) ([]listLiveJobsRow, error) {
+func (q *Queries) listLiveJobs(ctx context.Context, arg listLiveJobsParams) ([]Job, error) {
 	rows, err := q.db.QueryContext(ctx, listLiveJobs,
 		arg.CityID,
 		arg.ProviderID,
@@ -501,73 +401,32 @@ func (q *Queries) listLiveJobs(ctx context.Context, arg listLiveJobsParams) ([]l
 		return nil, err
 	}
 	defer rows.Close()
-	var items []listLiveJobsRow
+	var items []Job
 	for rows.Next() {
-		var i listLiveJobsRow
+		var i Job
 		if err := rows.Scan(
-			&i.Order.CityID,
-			&i.Order.ID,
-			&i.Order.ExternalID,
-			&i.Order.CustomerID,
-			&i.Order.AddressID,
-			&i.Order.ServiceID,
-			&i.Order.ItemID,
-			&i.Order.CategoryID,
-			&i.Order.ServiceName,
-			&i.Order.Area,
-			&i.Order.Lng,
-			&i.Order.Lat,
-			&i.Order.EarliestAt,
-			&i.Order.LatestAt,
-			&i.Order.Minutes,
-			&i.Order.TotalFen,
-			&i.Order.DiscountFen,
-			&i.Order.PayableFen,
-			&i.Order.Terms,
-			&i.Order.WaivedFen,
-			&i.Order.PaidFen,
-			&i.Order.RefundOwedFen,
-			&i.Order.RefundedFen,
-			&i.Order.Status,
-			&i.Order.Alarm,
-			&i.Order.JobID,
-			&i.Order.Version,
-			&i.Order.CreatedAt,
-			&i.Order.PayByAt,
-			&i.Order.EndedAt,
-			&i.Order.HiddenAt,
-			&i.Order.OpenUntilAt,
-			&i.Order.CrewSize,
-			&i.Order.CallOut,
-			&i.Order.WantedID,
-			&i.Order.SeriesID,
-			&i.Order.PackID,
-			&i.Order.DrawnFen,
-			&i.Order.AddedFen,
-			&i.Order.FollowUp,
-			&i.Order.FollowsID,
-			&i.Order.AllowanceFen,
-			&i.Order.RemindedAt,
-			&i.Job.CityID,
-			&i.Job.ID,
-			&i.Job.OrderID,
-			&i.Job.ProviderID,
-			&i.Job.Status,
-			&i.Job.Via,
-			&i.Job.StartAt,
-			&i.Job.EndAt,
-			&i.Job.PayFen,
-			&i.Job.Cap,
-			&i.Job.SpeedKmh,
-			&i.Job.ClaimedVersion,
-			&i.Job.EndedVersion,
-			&i.Job.ClaimedAt,
-			&i.Job.StartedAt,
-			&i.Job.EndedAt,
-			&i.Job.BonusFen,
-			&i.Job.Regular,
-			&i.Job.ReplannedAt,
-			&i.Job.EndCause,
+			&i.CityID,
+			&i.ID,
+			&i.OrderID,
+			&i.ProviderID,
+			&i.Status,
+			&i.Via,
+			&i.StartAt,
+			&i.EndAt,
+			&i.PayFen,
+			&i.Cap,
+			&i.SpeedKmh,
+			&i.ClaimedVersion,
+			&i.EndedVersion,
+			&i.ClaimedAt,
+			&i.StartedAt,
+			&i.EndedAt,
+			&i.BonusFen,
+			&i.Regular,
+			&i.ReplannedAt,
+			&i.EndCause,
+			&i.Wage,
+			&i.ExtrasFen,
 		); err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/base/wage"
 )
 
 type Contact struct {
@@ -66,6 +67,8 @@ type Job struct {
 	Regular        bool
 	ReplannedAt    clock.Instant
 	EndCause       Cause
+	Wage           wage.Terms
+	ExtrasFen      money.Fen
 }
 
 type Line struct {
@@ -81,6 +84,52 @@ type Line struct {
 }
 
 type Order struct {
+	CityID        id.City
+	ID            id.Order
+	ExternalID    string
+	CustomerID    id.Account
+	AddressID     id.Address
+	ServiceID     id.Service
+	ItemID        id.Item
+	CategoryID    id.Category
+	ServiceName   string
+	Area          string
+	Lng           float64
+	Lat           float64
+	EarliestAt    clock.Instant
+	LatestAt      clock.Instant
+	Minutes       clock.Minutes
+	TotalFen      money.Fen
+	DiscountFen   money.Fen
+	PayableFen    money.Fen
+	Terms         Terms
+	WaivedFen     money.Fen
+	PaidFen       money.Fen
+	RefundOwedFen money.Fen
+	RefundedFen   money.Fen
+	Status        Status
+	Alarm         Alarm
+	JobID         id.Job
+	Version       int64
+	CreatedAt     clock.Instant
+	PayByAt       clock.Instant
+	EndedAt       clock.Instant
+	HiddenAt      clock.Instant
+	OpenUntilAt   clock.Instant
+	CrewSize      int64
+	CallOut       bool
+	WantedID      id.Provider
+	SeriesID      id.Series
+	PackID        id.Pack
+	DrawnFen      money.Fen
+	AddedFen      money.Fen
+	FollowUp      FollowUp
+	FollowsID     id.Order
+	AllowanceFen  money.Fen
+	RemindedAt    clock.Instant
+}
+
+type workingOrder struct {
 	CityID        id.City
 	ID            id.Order
 	ExternalID    string

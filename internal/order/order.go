@@ -112,13 +112,19 @@ func Load(ctx context.Context, q db.Querier, order id.Order) (State, error) {
 }
 
 // Lock is Load, and keeps others from changing either until tx ends. It is the
-// first lock that any transaction takes.
+// first lock that any transaction takes. An order in history comes back to the working tables.
 func Lock(ctx context.Context, tx *db.Tx, order id.Order) (State, error) {
-	o, err := db.Found(New(tx).lockOrder(ctx, lockOrderParams{CityID: id.CityOf(order), ID: order}))
+	key := lockOrderParams{CityID: id.CityOf(order), ID: order}
+	o, err := New(tx).lockOrder(ctx, key)
+	if errors.Is(err, sql.ErrNoRows) {
+		if err = restore(ctx, tx, order); err == nil {
+			o, err = db.Found(New(tx).lockOrder(ctx, key))
+		}
+	}
 	if err != nil {
 		return State{}, err
 	}
-	return withJob(ctx, tx, o)
+	return withJob(ctx, tx, Order(o))
 }
 
 func withJob(ctx context.Context, q db.Querier, o Order) (state State, err error) {

@@ -120,7 +120,7 @@ func (q *Queries) findTwin(ctx context.Context, arg findTwinParams) (id.Order, e
 }
 
 const getContact = `-- name: getContact :one
-SELECT city_id, order_id, name, phone, detail, notes FROM order_contacts WHERE city_id = $1 AND order_id = $2
+SELECT city_id, order_id, name, phone, detail, notes FROM all_order_contacts WHERE city_id = $1 AND order_id = $2
 `
 
 type getContactParams struct {
@@ -143,7 +143,7 @@ func (q *Queries) getContact(ctx context.Context, arg getContactParams) (Contact
 }
 
 const getOrder = `-- name: getOrder :one
-SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at FROM orders WHERE city_id = $1 AND id = $2
+SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at FROM all_orders WHERE city_id = $1 AND id = $2
 `
 
 type getOrderParams struct {
@@ -203,7 +203,7 @@ func (q *Queries) getOrder(ctx context.Context, arg getOrderParams) (Order, erro
 }
 
 const getPayLink = `-- name: getPayLink :one
-SELECT secret FROM pay_links WHERE city_id = $1 AND order_id = $2
+SELECT secret FROM all_pay_links WHERE city_id = $1 AND order_id = $2
 `
 
 type getPayLinkParams struct {
@@ -421,7 +421,7 @@ func (q *Queries) insertOrder(ctx context.Context, arg insertOrderParams) (int64
 
 const listEvents = `-- name: listEvents :many
 SELECT e.city_id, e.order_id, e.version, e.action, e.actor_role, e.account_id, e.cause, e.note, e.happened_at, e.snapshot, coalesce(a.name, '') AS actor_name
-FROM events e LEFT JOIN accounts a ON a.id = e.account_id
+FROM all_events e LEFT JOIN accounts a ON a.id = e.account_id
 WHERE e.city_id = $1 AND e.order_id = $2 ORDER BY e.version
 `
 
@@ -471,7 +471,7 @@ func (q *Queries) listEvents(ctx context.Context, arg listEventsParams) ([]listE
 }
 
 const listFollowUps = `-- name: listFollowUps :many
-SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at FROM orders WHERE city_id = $1 AND follows_id = $2 AND follows_id <> 0 ORDER BY created_at, id
+SELECT city_id, id, external_id, customer_id, address_id, service_id, item_id, category_id, service_name, area, lng, lat, earliest_at, latest_at, minutes, total_fen, discount_fen, payable_fen, terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version, created_at, pay_by_at, ended_at, hidden_at, open_until_at, crew_size, call_out, wanted_id, series_id, pack_id, drawn_fen, added_fen, follow_up, follows_id, allowance_fen, reminded_at FROM all_orders WHERE city_id = $1 AND follows_id = $2 AND follows_id <> 0 ORDER BY created_at, id
 `
 
 type listFollowUpsParams struct {
@@ -547,7 +547,7 @@ func (q *Queries) listFollowUps(ctx context.Context, arg listFollowUpsParams) ([
 }
 
 const listLines = `-- name: listLines :many
-SELECT city_id, order_id, position, kind, name, unit, quantity, unit_price_fen, amount_fen FROM order_lines WHERE city_id = $1 AND order_id = $2 ORDER BY position
+SELECT city_id, order_id, position, kind, name, unit, quantity, unit_price_fen, amount_fen FROM all_order_lines WHERE city_id = $1 AND order_id = $2 ORDER BY position
 `
 
 type listLinesParams struct {
@@ -598,9 +598,9 @@ type lockOrderParams struct {
 }
 
 // It sets a column that no index holds, so that none is rewritten.
-func (q *Queries) lockOrder(ctx context.Context, arg lockOrderParams) (Order, error) {
+func (q *Queries) lockOrder(ctx context.Context, arg lockOrderParams) (workingOrder, error) {
 	row := q.db.QueryRowContext(ctx, lockOrder, arg.CityID, arg.ID)
-	var i Order
+	var i workingOrder
 	err := row.Scan(
 		&i.CityID,
 		&i.ID,

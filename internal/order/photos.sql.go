@@ -31,7 +31,7 @@ func (q *Queries) insertPhoto(ctx context.Context, arg insertPhotoParams) error 
 }
 
 const listPhotos = `-- name: listPhotos :many
-SELECT upload_id, stage FROM order_photos WHERE city_id = $1 AND order_id = $2 ORDER BY upload_id
+SELECT upload_id, stage FROM all_order_photos WHERE city_id = $1 AND order_id = $2 ORDER BY upload_id
 `
 
 type listPhotosParams struct {

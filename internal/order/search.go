@@ -3,8 +3,6 @@ package order
 import (
 	"cmp"
 	"context"
-	"errors"
-	"math"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
@@ -48,66 +46,68 @@ type Match struct {
 // Search lists for staff the orders of their cities, latest service time first.
 func (s *Service) Search(ctx context.Context, who actor.Actor, search Search, request paging.Request) (paging.Page[Match], error) {
 	window, windowErr := request.Window(paging.Descending)
-	params, err := search.params(who, window)
-	if err := cmp.Or(who.RequireStaff(actor.Staff...), windowErr, err); err != nil {
+	wanted, err := s.sieve(ctx, who, search)
+	if err := cmp.Or(err, windowErr); err != nil {
 		return paging.Page[Match]{}, err
 	}
-	var matches []Match
+	found, err := s.find(ctx, wanted, window.Position, window.Fetch())
+	places := paging.Cut(window, found, func(p paging.Position) paging.Position { return p })
+	page := paging.Page[Match]{Items: make([]Match, len(places.Items)), Next: places.Next}
+	for i := 0; err == nil && i < len(page.Items); i++ {
+		page.Items[i], err = LoadMatch(ctx, s.db.Reader(), id.Order(places.Items[i].ID))
+	}
+	return page, err
+}
+
+// Numbers yields every order that Search would list, in the same sequence, without reading them.
+func (s *Service) Numbers(ctx context.Context, who actor.Actor, search Search, each func(id.Order) error) error {
+	const batch = 2000
+	wanted, err := s.sieve(ctx, who, search)
+	for before, more := paging.Descending, true; err == nil && more; {
+		var found []paging.Position
+		found, err = s.find(ctx, wanted, before, batch)
+		for i := 0; err == nil && i < len(found); i++ {
+			before, err = found[i], each(id.Order(found[i].ID))
+		}
+		more = len(found) == batch
+	}
+	return err
+}
+
+// find looks at both tiers at one moment, so that an order on the move is found once.
+func (s *Service) find(ctx context.Context, wanted sieve, before paging.Position, most int64) (found []paging.Position, err error) {
 	err = s.db.Snapshot(ctx, func(q db.Querier) error {
-		if search.Number != 0 {
-			// Its service time leads the index straight to it.
-			wanted, err := Load(ctx, q, search.Number)
-			if errors.Is(err, fault.ErrNotFound) {
-				return nil
-			}
-			if err != nil {
-				return err
-			}
-			params.within(wanted.EarliestAt, wanted.EarliestAt+1)
-		}
-		orders, err := New(q).searchOrders(ctx, params)
-		matches = make([]Match, len(orders))
-		for i := 0; err == nil && i < len(orders); i++ {
-			matches[i], err = loadMatch(ctx, q, orders[i])
-		}
+		found, err = wanted.find(ctx, q, before, most)
 		return err
 	})
-	return paging.Cut(window, matches, func(m Match) paging.Position {
-		return paging.Position{Key: int64(m.EarliestAt), ID: int64(m.ID)}
-	}), err
+	return found, err
 }
 
-func (s Search) params(who actor.Actor, window paging.Window) (p searchOrdersParams, err error) {
-	p = searchOrdersParams{
-		BeforeKey: window.Key, BeforeID: window.ID, Most: window.Fetch(), Cities: db.List(who.Cities),
-		Number: int64(s.Number), Status: string(s.Status), Alarm: string(s.Alarm),
-		ByProvider: s.Provider != 0 || s.ProviderKeyword != "", Provider: int64(s.Provider), Pattern: db.Containing(s.ProviderKeyword),
+func (s *Service) sieve(ctx context.Context, who actor.Actor, search Search) (wanted sieve, err error) {
+	wanted = sieve{Search: search, cities: who.Cities}
+	if search.Phone != "" {
+		wanted.Phone, err = phone.Mobile("phone", search.Phone)
 	}
-	p.within(s.Since, cmp.Or(s.Until, math.MaxInt64))
-	if s.Phone != "" {
-		p.Phone, err = phone.Mobile("phone", s.Phone)
+	if search.City != 0 {
+		wanted.cities, err = []id.City{search.City}, cmp.Or(who.RequireStaffIn(search.City, actor.Staff...), err)
 	}
-	if s.City != 0 {
-		p.Cities, err = db.List([]id.City{s.City}), cmp.Or(who.RequireStaffIn(s.City, actor.Staff...), err)
+	err = cmp.Or(who.RequireStaff(actor.Staff...), err, fault.CheckText("provider", search.ProviderKeyword, maxKeywordChars),
+		fault.CheckChoice("status", cmp.Or(search.Status, Unpaid), Statuses...), fault.CheckChoice("alarm", cmp.Or(search.Alarm, AnyAlarm), SearchAlarms...))
+	if err != nil || (search.Provider == 0 && search.ProviderKeyword == "") {
+		return wanted, err
 	}
-	return p, cmp.Or(err, fault.CheckText("provider", s.ProviderKeyword, maxKeywordChars),
-		fault.CheckChoice("status", cmp.Or(s.Status, Unpaid), Statuses...), fault.CheckChoice("alarm", cmp.Or(s.Alarm, AnyAlarm), SearchAlarms...))
+	matching, err := New(s.db.Reader()).matchProviders(ctx, matchProvidersParams{Provider: int64(search.Provider), Pattern: db.Containing(search.ProviderKeyword)})
+	wanted.providers = append([]id.Provider{}, matching...)
+	return wanted, err
 }
 
-// within folds the upper bound into the cursor, so that the index has one range to walk.
-func (p *searchOrdersParams) within(since, until clock.Instant) {
-	p.Since = max(p.Since, int64(since))
-	if int64(until) <= p.BeforeKey {
-		p.BeforeKey, p.BeforeID = int64(until), 0
-	}
-}
-
-func loadMatch(ctx context.Context, q db.Querier, o Order) (m Match, err error) {
-	if m.State, err = withJob(ctx, q, o); err != nil {
+// LoadMatch reads an order as a search shows it.
+func LoadMatch(ctx context.Context, q db.Querier, o id.Order) (m Match, err error) {
+	if m.State, err = Load(ctx, q, o); err != nil {
 		return m, err
 	}
-	if m.Contact, err = New(q).getContact(ctx, getContactParams{CityID: o.CityID, OrderID: o.ID}); err == nil && m.Job.ID != 0 {
-		m.ProviderName, err = New(q).getProviderName(ctx, getProviderNameParams{CityID: o.CityID, ID: m.Job.ProviderID})
+	if m.Contact, err = LoadContact(ctx, q, o); err == nil && m.Job.ID != 0 {
+		m.ProviderName, err = New(q).getProviderName(ctx, getProviderNameParams{CityID: m.CityID, ID: m.Job.ProviderID})
 	}
 	return m, err
 }

@@ -5,113 +5,33 @@ package order
 
 import (
 	"context"
+
+	"shangmen/internal/base/id"
 )
 
-const searchOrders = `-- name: searchOrders :many
-SELECT o.city_id, o.id, o.external_id, o.customer_id, o.address_id, o.service_id, o.item_id, o.category_id, o.service_name, o.area, o.lng, o.lat, o.earliest_at, o.latest_at, o.minutes, o.total_fen, o.discount_fen, o.payable_fen, o.terms, o.waived_fen, o.paid_fen, o.refund_owed_fen, o.refunded_fen, o.status, o.alarm, o.job_id, o.version, o.created_at, o.pay_by_at, o.ended_at, o.hidden_at, o.open_until_at, o.crew_size, o.call_out, o.wanted_id, o.series_id, o.pack_id, o.drawn_fen, o.added_fen, o.follow_up, o.follows_id, o.allowance_fen, o.reminded_at FROM orders o
-WHERE (o.earliest_at, o.id) < (CAST($1 AS BIGINT), CAST($2 AS BIGINT))
-  AND o.earliest_at >= CAST($3 AS BIGINT)
-  AND (CAST($4 AS TEXT) = '[]' OR o.city_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($4 AS TEXT))))
-  AND CAST($5 AS BIGINT) IN (0, o.id)
-  AND CAST($6 AS TEXT) IN ('', o.status)
-  AND (CAST($7 AS TEXT) IN ('', o.alarm) OR (CAST($7 AS TEXT) = 'any' AND o.alarm <> ''))
-  AND (CAST($8 AS TEXT) = ''
-    OR o.customer_id IN (SELECT a.id FROM accounts a WHERE a.phone <> '' AND a.phone = CAST($8 AS TEXT))
-    OR EXISTS (SELECT 1 FROM order_contacts c WHERE c.city_id = o.city_id AND c.order_id = o.id AND c.phone = CAST($8 AS TEXT)))
-  AND (NOT CAST($9 AS BOOLEAN) OR EXISTS (
-    SELECT 1 FROM jobs j
-    JOIN providers p ON p.city_id = j.city_id AND p.id = j.provider_id
-    JOIN accounts n ON n.id = p.account_id
-    WHERE j.city_id = o.city_id AND j.order_id = o.id AND CAST($10 AS BIGINT) IN (0, p.id)
-      AND lower(n.name || ' ' || n.phone) LIKE lower(CAST($11 AS TEXT)) ESCAPE '!'))
-ORDER BY o.earliest_at DESC, o.id DESC LIMIT CAST($12 AS BIGINT)
+const matchProviders = `-- name: matchProviders :many
+SELECT p.id FROM providers p JOIN accounts a ON a.id = p.account_id
+WHERE CAST($1 AS BIGINT) IN (0, p.id) AND lower(a.name || ' ' || a.phone) LIKE lower(CAST($2 AS TEXT)) ESCAPE '!'
 `
 
-type searchOrdersParams struct {
-	BeforeKey  int64
-	BeforeID   int64
-	Since      int64
-	Cities     string
-	Number     int64
-	Status     string
-	Alarm      string
-	Phone      string
-	ByProvider bool
-	Provider   int64
-	Pattern    string
-	Most       int64
+type matchProvidersParams struct {
+	Provider int64
+	Pattern  string
 }
 
-func (q *Queries) searchOrders(ctx context.Context, arg searchOrdersParams) ([]Order, error) {
-	rows, err := q.db.QueryContext(ctx, searchOrders,
-		arg.BeforeKey,
-		arg.BeforeID,
-		arg.Since,
-		arg.Cities,
-		arg.Number,
-		arg.Status,
-		arg.Alarm,
-		arg.Phone,
-		arg.ByProvider,
-		arg.Provider,
-		arg.Pattern,
-		arg.Most,
-	)
+func (q *Queries) matchProviders(ctx context.Context, arg matchProvidersParams) ([]id.Provider, error) {
+	rows, err := q.db.QueryContext(ctx, matchProviders, arg.Provider, arg.Pattern)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []Order
+	var items []id.Provider
 	for rows.Next() {
-		var i Order
-		if err := rows.Scan(
-			&i.CityID,
-			&i.ID,
-			&i.ExternalID,
-			&i.CustomerID,
-			&i.AddressID,
-			&i.ServiceID,
-			&i.ItemID,
-			&i.CategoryID,
-			&i.ServiceName,
-			&i.Area,
-			&i.Lng,
-			&i.Lat,
-			&i.EarliestAt,
-			&i.LatestAt,
-			&i.Minutes,
-			&i.TotalFen,
-			&i.DiscountFen,
-			&i.PayableFen,
-			&i.Terms,
-			&i.WaivedFen,
-			&i.PaidFen,
-			&i.RefundOwedFen,
-			&i.RefundedFen,
-			&i.Status,
-			&i.Alarm,
-			&i.JobID,
-			&i.Version,
-			&i.CreatedAt,
-			&i.PayByAt,
-			&i.EndedAt,
-			&i.HiddenAt,
-			&i.OpenUntilAt,
-			&i.CrewSize,
-			&i.CallOut,
-			&i.WantedID,
-			&i.SeriesID,
-			&i.PackID,
-			&i.DrawnFen,
-			&i.AddedFen,
-			&i.FollowUp,
-			&i.FollowsID,
-			&i.AllowanceFen,
-			&i.RemindedAt,
-		); err != nil {
+		var id id.Provider
+		if err := rows.Scan(&id); err != nil {
 			return nil, err
 		}
-		items = append(items, i)
+		items = append(items, id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

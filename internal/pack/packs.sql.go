@@ -93,7 +93,7 @@ func (q *Queries) listDeals(ctx context.Context, cityID id.City) ([]Deal, error)
 }
 
 const listDraws = `-- name: listDraws :many
-SELECT id, earliest_at, drawn_fen FROM orders WHERE pack_id = $1 AND pack_id <> 0 ORDER BY earliest_at DESC, id DESC
+SELECT id, earliest_at, drawn_fen FROM all_orders WHERE pack_id = $1 AND pack_id <> 0 ORDER BY earliest_at DESC, id DESC
 `
 
 type listDrawsRow struct {

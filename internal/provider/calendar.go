@@ -95,7 +95,7 @@ func (r getFactsRow) facts() *fit.Provider {
 	return &fit.Provider{
 		ID: p.ID, City: p.CityID, Agency: p.Kind == Agency, Home: geo.Point{Lng: p.Lng, Lat: p.Lat}, Radius: p.RadiusKm,
 		Skills: p.Skills, Hours: fit.Hours(p.Hours), Accepting: p.Accepting, DailyLimit: int(p.DailyLimit),
-		Rating: p.Rating, Hands: int(r.Hands), LiveJobs: int(r.LiveJobs), LastJobAt: p.LastJobAt,
+		Rating: p.Rating, Rate: p.Rate, Hands: int(r.Hands), LiveJobs: int(r.LiveJobs), LastJobAt: p.LastJobAt,
 		Frozen: r.FrozenAt != 0, Uncertified: !p.Certified, NoArea: !p.HasArea, ExpiresAt: p.ExpiresAt,
 		Seen: geo.Point{Lng: p.SeenLng, Lat: p.SeenLat}, SeenAt: p.SeenAt, SuspendedUntil: p.SuspendedUntilAt, Offered: r.OpenOffers > 0,
 		Demerits: fit.Demerits{Complaints: p.Complaints, Lates: p.Lates, Misses: p.Misses, At: p.PenalisedAt},

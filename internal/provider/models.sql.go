@@ -6,6 +6,7 @@ import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/wage"
 	"shangmen/internal/infra/seal"
 )
 
@@ -100,4 +101,5 @@ type providerRow struct {
 	PriorRating      float64
 	RatingCount      int64
 	RatingStars      int64
+	Rate             wage.Rate
 }

@@ -14,11 +14,14 @@ import (
 const deleteUnusedProvider = `-- name: deleteUnusedProvider :execrows
 DELETE FROM providers
 WHERE providers.city_id = $1 AND providers.id = $2 AND providers.suspended_until_at <= $3
-  AND NOT EXISTS (SELECT 1 FROM jobs j WHERE j.city_id = $1 AND j.provider_id = $2)
+  AND NOT EXISTS (SELECT 1 FROM all_jobs j WHERE j.city_id = $1 AND j.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM offers f WHERE f.city_id = $1 AND f.provider_id = $2)
+  AND NOT EXISTS (SELECT 1 FROM past_offers f WHERE f.city_id = $1 AND f.provider_id = $2)
+  AND NOT EXISTS (SELECT 1 FROM earnings e WHERE e.city_id = $1 AND e.provider_id = $2)
+  AND NOT EXISTS (SELECT 1 FROM base_pay b WHERE b.city_id = $1 AND b.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM calendar e WHERE e.city_id = $1 AND e.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM leaves l WHERE l.city_id = $1 AND l.provider_id = $2)
-  AND NOT EXISTS (SELECT 1 FROM crews w WHERE w.city_id = $1 AND w.provider_id = $2 AND w.assists)
+  AND NOT EXISTS (SELECT 1 FROM all_crews w WHERE w.city_id = $1 AND w.provider_id = $2 AND w.assists)
   AND NOT EXISTS (SELECT 1 FROM certifications c WHERE c.city_id = $1 AND c.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM bank_accounts b WHERE b.city_id = $1 AND b.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM members m WHERE m.city_id = $1 AND m.provider_id = $2)
@@ -39,7 +42,7 @@ func (q *Queries) deleteUnusedProvider(ctx context.Context, arg deleteUnusedProv
 }
 
 const getProfile = `-- name: getProfile :one
-SELECT p.city_id, p.id, p.account_id, p.kind, p.external_id, p.has_area, p.lng, p.lat, p.radius_km, p.skills, p.hours, p.daily_limit, p.accepting, p.rating, p.certified, p.expires_at, p.version, p.last_job_at, p.seen_lng, p.seen_lat, p.seen_at, p.complaints, p.lates, p.misses, p.penalised_at, p.suspended_until_at, p.created_at, p.prior_rating, p.rating_count, p.rating_stars, a.name, a.phone, a.frozen_at, CAST(coalesce(c.id, 0) AS BIGINT) AS pending
+SELECT p.city_id, p.id, p.account_id, p.kind, p.external_id, p.has_area, p.lng, p.lat, p.radius_km, p.skills, p.hours, p.daily_limit, p.accepting, p.rating, p.certified, p.expires_at, p.version, p.last_job_at, p.seen_lng, p.seen_lat, p.seen_at, p.complaints, p.lates, p.misses, p.penalised_at, p.suspended_until_at, p.created_at, p.prior_rating, p.rating_count, p.rating_stars, p.rate, a.name, a.phone, a.frozen_at, CAST(coalesce(c.id, 0) AS BIGINT) AS pending
 FROM providers p JOIN accounts a ON a.id = p.account_id
 LEFT JOIN certifications c ON c.city_id = p.city_id AND c.provider_id = p.id AND c.status = 'pending'
 WHERE p.city_id = $1 AND p.id = $2
@@ -92,6 +95,7 @@ func (q *Queries) getProfile(ctx context.Context, arg getProfileParams) (getProf
 		&i.ProviderRow.PriorRating,
 		&i.ProviderRow.RatingCount,
 		&i.ProviderRow.RatingStars,
+		&i.ProviderRow.Rate,
 		&i.Name,
 		&i.Phone,
 		&i.FrozenAt,
@@ -198,7 +202,7 @@ func (q *Queries) locateProvider(ctx context.Context, argID id.Provider) (id.Cit
 }
 
 const searchProfiles = `-- name: searchProfiles :many
-SELECT p.city_id, p.id, p.account_id, p.kind, p.external_id, p.has_area, p.lng, p.lat, p.radius_km, p.skills, p.hours, p.daily_limit, p.accepting, p.rating, p.certified, p.expires_at, p.version, p.last_job_at, p.seen_lng, p.seen_lat, p.seen_at, p.complaints, p.lates, p.misses, p.penalised_at, p.suspended_until_at, p.created_at, p.prior_rating, p.rating_count, p.rating_stars, a.name, a.phone, a.frozen_at, CAST(coalesce(c.id, 0) AS BIGINT) AS pending
+SELECT p.city_id, p.id, p.account_id, p.kind, p.external_id, p.has_area, p.lng, p.lat, p.radius_km, p.skills, p.hours, p.daily_limit, p.accepting, p.rating, p.certified, p.expires_at, p.version, p.last_job_at, p.seen_lng, p.seen_lat, p.seen_at, p.complaints, p.lates, p.misses, p.penalised_at, p.suspended_until_at, p.created_at, p.prior_rating, p.rating_count, p.rating_stars, p.rate, a.name, a.phone, a.frozen_at, CAST(coalesce(c.id, 0) AS BIGINT) AS pending
 FROM providers p JOIN accounts a ON a.id = p.account_id
 LEFT JOIN certifications c ON c.city_id = p.city_id AND c.provider_id = p.id AND c.status = 'pending'
 WHERE (p.created_at, p.id) < (CAST($1 AS BIGINT), CAST($2 AS BIGINT))
@@ -286,6 +290,7 @@ func (q *Queries) searchProfiles(ctx context.Context, arg searchProfilesParams) 
 			&i.ProviderRow.PriorRating,
 			&i.ProviderRow.RatingCount,
 			&i.ProviderRow.RatingStars,
+			&i.ProviderRow.Rate,
 			&i.Name,
 			&i.Phone,
 			&i.FrozenAt,

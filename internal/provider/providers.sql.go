@@ -9,10 +9,11 @@ import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/wage"
 )
 
 const getFacts = `-- name: getFacts :one
-SELECT p.city_id, p.id, p.account_id, p.kind, p.external_id, p.has_area, p.lng, p.lat, p.radius_km, p.skills, p.hours, p.daily_limit, p.accepting, p.rating, p.certified, p.expires_at, p.version, p.last_job_at, p.seen_lng, p.seen_lat, p.seen_at, p.complaints, p.lates, p.misses, p.penalised_at, p.suspended_until_at, p.created_at, p.prior_rating, p.rating_count, p.rating_stars, a.frozen_at,
+SELECT p.city_id, p.id, p.account_id, p.kind, p.external_id, p.has_area, p.lng, p.lat, p.radius_km, p.skills, p.hours, p.daily_limit, p.accepting, p.rating, p.certified, p.expires_at, p.version, p.last_job_at, p.seen_lng, p.seen_lat, p.seen_at, p.complaints, p.lates, p.misses, p.penalised_at, p.suspended_until_at, p.created_at, p.prior_rating, p.rating_count, p.rating_stars, p.rate, a.frozen_at,
        (SELECT count(*) FROM jobs j WHERE j.city_id = p.city_id AND j.provider_id = p.id AND j.ended_at = 0 AND NOT j.regular) AS live_jobs,
        (SELECT count(*) FROM members m WHERE m.city_id = p.city_id AND m.provider_id = p.id AND m.removed_at = 0) AS hands,
        (SELECT count(*) FROM offers f WHERE f.city_id = p.city_id AND f.provider_id = p.id AND f.status = 'open') AS open_offers
@@ -66,6 +67,7 @@ func (q *Queries) getFacts(ctx context.Context, arg getFactsParams) (getFactsRow
 		&i.ProviderRow.PriorRating,
 		&i.ProviderRow.RatingCount,
 		&i.ProviderRow.RatingStars,
+		&i.ProviderRow.Rate,
 		&i.FrozenAt,
 		&i.LiveJobs,
 		&i.Hands,
@@ -121,7 +123,7 @@ func (q *Queries) insertProvider(ctx context.Context, arg insertProviderParams) 
 }
 
 const listFacts = `-- name: listFacts :many
-SELECT p.city_id, p.id, p.account_id, p.kind, p.external_id, p.has_area, p.lng, p.lat, p.radius_km, p.skills, p.hours, p.daily_limit, p.accepting, p.rating, p.certified, p.expires_at, p.version, p.last_job_at, p.seen_lng, p.seen_lat, p.seen_at, p.complaints, p.lates, p.misses, p.penalised_at, p.suspended_until_at, p.created_at, p.prior_rating, p.rating_count, p.rating_stars, a.frozen_at,
+SELECT p.city_id, p.id, p.account_id, p.kind, p.external_id, p.has_area, p.lng, p.lat, p.radius_km, p.skills, p.hours, p.daily_limit, p.accepting, p.rating, p.certified, p.expires_at, p.version, p.last_job_at, p.seen_lng, p.seen_lat, p.seen_at, p.complaints, p.lates, p.misses, p.penalised_at, p.suspended_until_at, p.created_at, p.prior_rating, p.rating_count, p.rating_stars, p.rate, a.frozen_at,
        (SELECT count(*) FROM jobs j WHERE j.city_id = p.city_id AND j.provider_id = p.id AND j.ended_at = 0 AND NOT j.regular) AS live_jobs,
        (SELECT count(*) FROM members m WHERE m.city_id = p.city_id AND m.provider_id = p.id AND m.removed_at = 0) AS hands,
        (SELECT count(*) FROM offers f WHERE f.city_id = p.city_id AND f.provider_id = p.id AND f.status = 'open') AS open_offers
@@ -176,6 +178,7 @@ func (q *Queries) listFacts(ctx context.Context, cityID id.City) ([]listFactsRow
 			&i.ProviderRow.PriorRating,
 			&i.ProviderRow.RatingCount,
 			&i.ProviderRow.RatingStars,
+			&i.ProviderRow.Rate,
 			&i.FrozenAt,
 			&i.LiveJobs,
 			&i.Hands,
@@ -251,6 +254,21 @@ func (q *Queries) lockProvider(ctx context.Context, arg lockProviderParams) (int
 	var version int64
 	err := row.Scan(&version)
 	return version, err
+}
+
+const setRate = `-- name: setRate :exec
+UPDATE providers SET rate = $3 WHERE city_id = $1 AND id = $2
+`
+
+type setRateParams struct {
+	CityID id.City
+	ID     id.Provider
+	Rate   wage.Rate
+}
+
+func (q *Queries) setRate(ctx context.Context, arg setRateParams) error {
+	_, err := q.db.ExecContext(ctx, setRate, arg.CityID, arg.ID, arg.Rate)
+	return err
 }
 
 const setSeen = `-- name: setSeen :execrows

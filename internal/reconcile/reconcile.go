@@ -47,22 +47,7 @@ func NewService(database *db.DB, payments *payment.Service, log *slog.Logger) *S
 
 // Run keeps up with the bills, on one node at a time, until ctx ends.
 func (s *Service) Run(ctx context.Context) {
-	leases, tick := task.NewLeases(s.db, 2*lookEvery), time.NewTicker(lookEvery)
-	defer tick.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick.C:
-		}
-		held, err := leases.Hold(ctx, "reconcile")
-		if held {
-			err = s.CatchUp(ctx)
-		}
-		if err != nil && ctx.Err() == nil {
-			s.log.Warn("a channel's bill could not be reconciled", "error", err)
-		}
-	}
+	task.Every(ctx, s.db, "reconcile", lookEvery, s.CatchUp, func(err error) { s.log.Warn("a channel's bill could not be reconciled", "error", err) })
 }
 
 // CatchUp checks every bill that is ready and has not been checked.

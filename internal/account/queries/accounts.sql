@@ -35,5 +35,5 @@ UPDATE accounts SET frozen_at = $2, frozen_reason = $3 WHERE id = $1;
 -- name: listCitiesOfAccount :many
 SELECT d.city_id FROM addresses d WHERE d.account_id = sqlc.arg(account)
 UNION
-SELECT o.city_id FROM orders o WHERE o.customer_id = sqlc.arg(account)
+SELECT o.city_id FROM all_orders o WHERE o.customer_id = sqlc.arg(account)
 ORDER BY 1;

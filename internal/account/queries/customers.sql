@@ -10,12 +10,12 @@ WHERE a.role = 'customer'
   AND (CAST(sqlc.arg(cities) AS TEXT) = '[]'
     OR EXISTS (SELECT 1 FROM addresses d WHERE d.account_id = a.id
                AND d.city_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(cities) AS TEXT))))
-    OR EXISTS (SELECT 1 FROM orders o WHERE o.customer_id = a.id
+    OR EXISTS (SELECT 1 FROM all_orders o WHERE o.customer_id = a.id
                AND o.city_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(cities) AS TEXT)))))
 ORDER BY a.created_at DESC, a.id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
 -- name: listOrdersOfCustomer :many
-SELECT id, city_id, service_name, area, earliest_at, payable_fen, status FROM orders
+SELECT id, city_id, service_name, area, earliest_at, payable_fen, status FROM all_orders
 WHERE customer_id = $1
   AND (earliest_at, id) < (CAST(sqlc.arg(before_key) AS BIGINT), CAST(sqlc.arg(before_id) AS BIGINT))
   AND (CAST(sqlc.arg(cities) AS TEXT) = '[]' OR city_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(cities) AS TEXT))))

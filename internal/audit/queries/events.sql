@@ -5,10 +5,11 @@ SELECT order_id, count(*) AS events,
        count(*) FILTER (WHERE actor_role = '' OR (actor_role <> 'system' AND account_id = 0)) AS without_actor,
        count(*) FILTER (WHERE happened_at <= 0) AS without_time,
        count(*) FILTER (WHERE snapshot NOT LIKE '{%"status":%}') AS without_snapshot
-FROM events GROUP BY city_id, order_id;
+FROM all_events GROUP BY city_id, order_id;
 
 -- name: listLastSnapshots :many
-SELECT o.id, coalesce(e.snapshot, '') AS snapshot
-FROM orders o LEFT JOIN events e ON e.city_id = o.city_id AND e.order_id = o.id AND e.version = o.version
+SELECT o.city_id, o.id,
+       CAST(coalesce((SELECT e.snapshot FROM all_events e WHERE e.city_id = o.city_id AND e.order_id = o.id AND e.version = o.version), '') AS TEXT) AS snapshot
+FROM all_orders o
 WHERE (o.city_id, o.id) > (CAST(sqlc.arg(after_city) AS BIGINT), CAST(sqlc.arg(after_id) AS BIGINT))
 ORDER BY o.city_id, o.id LIMIT CAST(sqlc.arg(most) AS BIGINT);

@@ -5,7 +5,7 @@ SELECT id, client, reference, channel, holder, amount_fen, refunding_fen, status
 SELECT id, trade_id, amount_fen, status, problem, channel FROM refunds ORDER BY city_id, id;
 
 -- name: sumLines :many
-SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM order_lines GROUP BY city_id, order_id;
+SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM all_order_lines GROUP BY city_id, order_id;
 
 -- name: countEntries :one
 SELECT count(*) FROM (SELECT 1 FROM ledger_lines GROUP BY city_id, source) AS entries;
@@ -28,7 +28,7 @@ SELECT id, customer_id, service_id, visits, price_fen, trade_id, visits_left, ba
 SELECT order_id, amount_fen, provider_id, provider_fen, status, channel FROM compensations WHERE status <> 'void' ORDER BY city_id, id;
 
 -- name: listApprovedExtras :many
-SELECT order_id, labour_fen, parts FROM extras WHERE status = 'approved' ORDER BY city_id, order_id, id;
+SELECT order_id, labour_fen, parts FROM all_extras WHERE status = 'approved' ORDER BY city_id, order_id, id;
 
 -- name: sumExtraLines :many
-SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM order_lines WHERE kind IN ('labour', 'part') GROUP BY city_id, order_id ORDER BY order_id;
+SELECT order_id, CAST(sum(amount_fen) AS BIGINT) AS total FROM all_order_lines WHERE kind IN ('labour', 'part') GROUP BY city_id, order_id ORDER BY order_id;

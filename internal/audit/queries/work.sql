@@ -5,19 +5,19 @@ SELECT id, zone FROM cities;
 SELECT city_id, id, customer_id, lng, lat, earliest_at, latest_at, open_until_at, minutes, total_fen, discount_fen, payable_fen,
        terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version,
        crew_size, series_id, pack_id, drawn_fen, added_fen, service_id
-FROM orders ORDER BY city_id, id;
+FROM all_orders ORDER BY city_id, id;
 
 -- name: listJobs :many
 SELECT id, order_id, provider_id, status, via, start_at, end_at, pay_fen, bonus_fen, cap, speed_kmh, claimed_version, ended_version, ended_at,
        regular, replanned_at
-FROM jobs ORDER BY city_id, id;
+FROM all_jobs ORDER BY city_id, id;
 
 -- name: listProviders :many
 SELECT city_id, id, kind, version FROM providers ORDER BY city_id, id;
 
 -- name: listCrews :many
 SELECT c.job_id, c.provider_id, c.member_id, c.pay_fen, CAST(coalesce(m.provider_id, 0) AS BIGINT) AS employer
-FROM crews c LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id;
+FROM all_crews c LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id;
 
 -- name: listCalendar :many
 SELECT provider_id, order_id, job_id, start_at, end_at, lng, lat FROM calendar
@@ -30,7 +30,7 @@ SELECT kind, subject FROM tasks WHERE kind IN ('order.deadline', 'dispatch.timer
 SELECT order_id, attempt_at, offer_id, desk FROM dispatch_queue;
 
 -- name: listOffers :many
-SELECT id, order_id, provider_id, status, start_at, pay_fen, expires_at, ended_at FROM offers ORDER BY city_id, id;
+SELECT id, order_id, provider_id, status, start_at, pay_fen, expires_at, ended_at FROM all_offers ORDER BY city_id, id;
 
 -- name: listHolds :many
 SELECT provider_id, order_id, start_at, end_at, hands FROM calendar WHERE kind = 'hold' ORDER BY city_id, provider_id, start_at, id;

@@ -40,11 +40,13 @@ type (
 	Offer         = Of[offer]
 	Order         = Of[order]
 	Pack          = Of[pack]
+	Period        = Of[period]
 	Provider      = Of[provider]
 	Refund        = Of[refund]
 	Rule          = Of[rule]
 	Series        = Of[series]
 	Service       = Of[service]
+	Statement     = Of[statement]
 	Trade         = Of[trade]
 	Upload        = Of[upload]
 )
@@ -75,11 +77,13 @@ type (
 	offer         struct{}
 	order         struct{}
 	pack          struct{}
+	period        struct{}
 	provider      struct{}
 	refund        struct{}
 	rule          struct{}
 	series        struct{}
 	service       struct{}
+	statement     struct{}
 	trade         struct{}
 	upload        struct{}
 )

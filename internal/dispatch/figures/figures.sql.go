@@ -40,6 +40,10 @@ SELECT o.category_id, o.area, f.status, f.reason, count(*) AS offers
 FROM offers f JOIN orders o ON o.city_id = f.city_id AND o.id = f.order_id
 WHERE f.city_id = $1 AND f.offered_at >= $2 AND f.offered_at < $3
 GROUP BY o.category_id, o.area, f.status, f.reason
+UNION ALL SELECT o.category_id, o.area, f.status, f.reason, count(*)
+FROM past_offers f JOIN past_orders o ON o.city_id = f.city_id AND o.id = f.order_id
+WHERE f.city_id = $1 AND f.offered_at >= $2 AND f.offered_at < $3
+GROUP BY o.category_id, o.area, f.status, f.reason
 `
 
 type countOffersParams struct {
@@ -87,8 +91,9 @@ func (q *Queries) countOffers(ctx context.Context, arg countOffersParams) ([]cou
 
 const listAssignments = `-- name: listAssignments :many
 SELECT d.via, d.decided_at, d.since_at, o.category_id, o.area
-FROM decisions d JOIN orders o ON o.city_id = d.city_id AND o.id = d.order_id
-WHERE d.city_id = $1 AND d.outcome = 'assigned' AND d.since_at <> 0 AND d.decided_at >= $2 AND d.decided_at < $3
+FROM all_decisions d CROSS JOIN all_orders o
+WHERE o.city_id = d.city_id AND o.id = d.order_id
+  AND d.city_id = $1 AND d.outcome = 'assigned' AND d.since_at <> 0 AND d.decided_at >= $2 AND d.decided_at < $3
 LIMIT CAST($4 AS BIGINT)
 `
 

@@ -11,9 +11,10 @@ WHERE p.city_id = $1 AND p.id > CAST(sqlc.arg(after_id) AS BIGINT)
 ORDER BY p.id LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
 -- name: listDayJobs :many
-SELECT c.provider_id, j.start_at, j.end_at, j.speed_kmh, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat, o.crew_size
-FROM calendar c JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE c.city_id = $1 AND c.provider_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(providers) AS TEXT)))
+SELECT c.provider_id, j.start_at, j.end_at, j.speed_kmh, j.id AS job_id, o.id, o.status, o.alarm, o.service_name, o.area, o.lng, o.lat, o.crew_size
+FROM calendar c CROSS JOIN all_jobs j CROSS JOIN all_orders o
+WHERE j.city_id = c.city_id AND j.id = c.job_id AND o.city_id = j.city_id AND o.id = j.order_id
+  AND c.city_id = $1 AND c.provider_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(providers) AS TEXT)))
   AND c.end_at > CAST(sqlc.arg(since) AS BIGINT) AND c.end_at < CAST(sqlc.arg(morrow) AS BIGINT) AND c.start_at < CAST(sqlc.arg(until) AS BIGINT)
 ORDER BY c.provider_id, j.start_at, j.id;
 

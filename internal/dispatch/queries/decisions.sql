@@ -8,13 +8,13 @@ WHERE decisions.city_id = $1 AND decisions.order_id = $2 AND decisions.provider_
   AND decisions.id = (SELECT d.id FROM decisions d WHERE d.city_id = $1 AND d.order_id = $2 ORDER BY d.decided_at DESC, d.id DESC LIMIT 1);
 
 -- name: listDecisions :many
-SELECT * FROM decisions WHERE city_id = $1 AND order_id = $2 ORDER BY decided_at, id;
+SELECT * FROM all_decisions WHERE city_id = $1 AND order_id = $2 ORDER BY decided_at, id;
 
 -- name: insertStep :exec
 INSERT INTO dispatch_steps (city_id, order_id, id, kind, account_id, note, detail, happened_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8);
 
 -- name: listSteps :many
-SELECT * FROM dispatch_steps WHERE city_id = $1 AND order_id = $2 ORDER BY happened_at, id;
+SELECT * FROM all_dispatch_steps WHERE city_id = $1 AND order_id = $2 ORDER BY happened_at, id;
 
 -- name: listStaffNames :many
 SELECT id, name FROM accounts WHERE id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(ids) AS TEXT)));

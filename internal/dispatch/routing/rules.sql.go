@@ -44,7 +44,7 @@ func (q *Queries) findCity(ctx context.Context, argID id.City) (string, error) {
 }
 
 const firstRouted = `-- name: firstRouted :one
-SELECT happened_at FROM dispatch_steps WHERE city_id = $1 AND order_id = $2 AND kind = 'routed' ORDER BY happened_at LIMIT 1
+SELECT happened_at FROM all_dispatch_steps WHERE city_id = $1 AND order_id = $2 AND kind = 'routed' ORDER BY happened_at LIMIT 1
 `
 
 type firstRoutedParams struct {

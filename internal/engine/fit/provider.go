@@ -9,6 +9,7 @@ import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/wage"
 )
 
 // Provider is a worker or an agency, as far as dispatch cares.
@@ -29,6 +30,7 @@ type Provider struct {
 	// DailyLimit is the most jobs in one day; 0 is no limit.
 	DailyLimit int
 	Rating     float64
+	Rate       wage.Rate
 	// Hands is how many people an agency lists.
 	Hands int
 	// LiveJobs counts jobs taken and not yet finished or cancelled, other than regular visits.

@@ -1,5 +1,5 @@
 -- name: listCustomerOrders :many
-SELECT * FROM orders
+SELECT * FROM all_orders
 WHERE customer_id = $1
   AND (CAST(sqlc.arg(only_status) AS TEXT) = '' OR status = CAST(sqlc.arg(only_status) AS TEXT))
   AND (hidden_at > 0 AND refund_owed_fen = 0) = CAST(sqlc.arg(hidden) AS BOOLEAN)
@@ -10,24 +10,21 @@ ORDER BY earliest_at DESC, id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
 UPDATE orders SET hidden_at = $3 WHERE city_id = $1 AND id = $2;
 
 -- name: listLiveJobs :many
-SELECT sqlc.embed(o), sqlc.embed(j)
-FROM jobs j JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE j.city_id = $1 AND j.provider_id = $2 AND j.ended_at = 0
-  AND (j.start_at, j.id) > (CAST(sqlc.arg(after_key) AS BIGINT), CAST(sqlc.arg(after_id) AS BIGINT))
-ORDER BY j.start_at, j.id LIMIT CAST(sqlc.arg(most) AS BIGINT);
+SELECT * FROM all_jobs
+WHERE city_id = $1 AND provider_id = $2 AND ended_at = 0
+  AND (start_at, id) > (CAST(sqlc.arg(after_key) AS BIGINT), CAST(sqlc.arg(after_id) AS BIGINT))
+ORDER BY start_at, id LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
 -- name: listEndedJobs :many
-SELECT sqlc.embed(o), sqlc.embed(j)
-FROM jobs j JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE j.city_id = $1 AND j.provider_id = $2 AND j.ended_at > 0
-  AND (j.ended_at, j.id) < (CAST(sqlc.arg(before_key) AS BIGINT), CAST(sqlc.arg(before_id) AS BIGINT))
-ORDER BY j.ended_at DESC, j.id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
+SELECT * FROM all_jobs
+WHERE city_id = $1 AND provider_id = $2 AND ended_at > 0
+  AND (ended_at, id) < (CAST(sqlc.arg(before_key) AS BIGINT), CAST(sqlc.arg(before_id) AS BIGINT))
+ORDER BY ended_at DESC, id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
 -- name: listAssistedJobs :many
 -- The three lists of a provider's jobs, for those in which they assist.
-SELECT sqlc.embed(o), sqlc.embed(j)
-FROM crews c JOIN jobs j ON j.city_id = c.city_id AND j.id = c.job_id JOIN orders o ON o.city_id = j.city_id AND o.id = j.order_id
-WHERE c.city_id = $1 AND c.provider_id = $2 AND c.assists
+SELECT j.* FROM all_jobs j
+WHERE j.city_id = $1 AND j.id IN (SELECT c.job_id FROM all_crews c WHERE c.city_id = $1 AND c.provider_id = $2 AND c.assists)
   AND j.start_at >= sqlc.arg(from_at) AND j.start_at < sqlc.arg(until_at)
   AND CASE CAST(sqlc.arg(list) AS TEXT)
       WHEN 'ended' THEN j.ended_at > 0 AND (j.ended_at, j.id) < (CAST(sqlc.arg(past_key) AS BIGINT), CAST(sqlc.arg(past_id) AS BIGINT))

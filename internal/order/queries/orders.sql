@@ -25,7 +25,7 @@ WHERE city_id = $1 AND id = $2;
 UPDATE orders SET reminded_at = $3 WHERE city_id = $1 AND id = $2;
 
 -- name: listFollowUps :many
-SELECT * FROM orders WHERE city_id = $1 AND follows_id = $2 AND follows_id <> 0 ORDER BY created_at, id;
+SELECT * FROM all_orders WHERE city_id = $1 AND follows_id = $2 AND follows_id <> 0 ORDER BY created_at, id;
 
 -- name: findTwin :one
 SELECT id FROM orders
@@ -41,10 +41,10 @@ ON CONFLICT (city_id, order_id) DO UPDATE SET secret = pay_links.secret
 RETURNING secret;
 
 -- name: getPayLink :one
-SELECT secret FROM pay_links WHERE city_id = $1 AND order_id = $2;
+SELECT secret FROM all_pay_links WHERE city_id = $1 AND order_id = $2;
 
 -- name: getOrder :one
-SELECT * FROM orders WHERE city_id = $1 AND id = $2;
+SELECT * FROM all_orders WHERE city_id = $1 AND id = $2;
 
 -- name: lockOrder :one
 -- It sets a column that no index holds, so that none is rewritten.
@@ -55,7 +55,7 @@ INSERT INTO order_lines (city_id, order_id, position, kind, name, unit, quantity
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9);
 
 -- name: listLines :many
-SELECT * FROM order_lines WHERE city_id = $1 AND order_id = $2 ORDER BY position;
+SELECT * FROM all_order_lines WHERE city_id = $1 AND order_id = $2 ORDER BY position;
 
 -- name: insertContact :exec
 INSERT INTO order_contacts (city_id, order_id, name, phone, detail, notes) VALUES ($1, $2, $3, $4, $5, $6);
@@ -64,7 +64,7 @@ INSERT INTO order_contacts (city_id, order_id, name, phone, detail, notes) VALUE
 UPDATE order_contacts SET name = $3, phone = $4, detail = $5, notes = $6 WHERE city_id = $1 AND order_id = $2;
 
 -- name: getContact :one
-SELECT * FROM order_contacts WHERE city_id = $1 AND order_id = $2;
+SELECT * FROM all_order_contacts WHERE city_id = $1 AND order_id = $2;
 
 -- name: insertEvent :exec
 INSERT INTO events (city_id, order_id, version, action, actor_role, account_id, cause, note, happened_at, snapshot)
@@ -72,5 +72,5 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10);
 
 -- name: listEvents :many
 SELECT sqlc.embed(e), coalesce(a.name, '') AS actor_name
-FROM events e LEFT JOIN accounts a ON a.id = e.account_id
+FROM all_events e LEFT JOIN accounts a ON a.id = e.account_id
 WHERE e.city_id = $1 AND e.order_id = $2 ORDER BY e.version;

@@ -25,4 +25,4 @@ UPDATE packs SET visits = visits WHERE id = $1 RETURNING *;
 SELECT * FROM packs WHERE customer_id = $1 ORDER BY created_at, id;
 
 -- name: listDraws :many
-SELECT id, earliest_at, drawn_fen FROM orders WHERE pack_id = $1 AND pack_id <> 0 ORDER BY earliest_at DESC, id DESC;
+SELECT id, earliest_at, drawn_fen FROM all_orders WHERE pack_id = $1 AND pack_id <> 0 ORDER BY earliest_at DESC, id DESC;

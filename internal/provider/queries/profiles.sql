@@ -38,11 +38,14 @@ WHERE city_id = $1 AND id = $2;
 -- name: deleteUnusedProvider :execrows
 DELETE FROM providers
 WHERE providers.city_id = $1 AND providers.id = $2 AND providers.suspended_until_at <= sqlc.arg(now)
-  AND NOT EXISTS (SELECT 1 FROM jobs j WHERE j.city_id = $1 AND j.provider_id = $2)
+  AND NOT EXISTS (SELECT 1 FROM all_jobs j WHERE j.city_id = $1 AND j.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM offers f WHERE f.city_id = $1 AND f.provider_id = $2)
+  AND NOT EXISTS (SELECT 1 FROM past_offers f WHERE f.city_id = $1 AND f.provider_id = $2)
+  AND NOT EXISTS (SELECT 1 FROM earnings e WHERE e.city_id = $1 AND e.provider_id = $2)
+  AND NOT EXISTS (SELECT 1 FROM base_pay b WHERE b.city_id = $1 AND b.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM calendar e WHERE e.city_id = $1 AND e.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM leaves l WHERE l.city_id = $1 AND l.provider_id = $2)
-  AND NOT EXISTS (SELECT 1 FROM crews w WHERE w.city_id = $1 AND w.provider_id = $2 AND w.assists)
+  AND NOT EXISTS (SELECT 1 FROM all_crews w WHERE w.city_id = $1 AND w.provider_id = $2 AND w.assists)
   AND NOT EXISTS (SELECT 1 FROM certifications c WHERE c.city_id = $1 AND c.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM bank_accounts b WHERE b.city_id = $1 AND b.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM members m WHERE m.city_id = $1 AND m.provider_id = $2);

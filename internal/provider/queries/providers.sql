@@ -29,3 +29,6 @@ WHERE p.city_id = $1 AND p.id IN (SELECT CAST(value AS BIGINT) FROM json_each(CA
 
 -- name: setSeen :execrows
 UPDATE providers SET seen_lng = $3, seen_lat = $4, seen_at = $5 WHERE city_id = $1 AND id = $2 AND accepting;
+
+-- name: setRate :exec
+UPDATE providers SET rate = $3 WHERE city_id = $1 AND id = $2;

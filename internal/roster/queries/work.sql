@@ -18,6 +18,6 @@ WHERE l.city_id = $1 AND l.id IN (SELECT CAST(value AS BIGINT) FROM json_each(CA
 
 -- name: nameCrew :many
 SELECT coalesce(m.name, a.name) AS name
-FROM crews c JOIN providers p ON p.city_id = c.city_id AND p.id = c.provider_id JOIN accounts a ON a.id = p.account_id
+FROM all_crews c JOIN providers p ON p.city_id = c.city_id AND p.id = c.provider_id JOIN accounts a ON a.id = p.account_id
 LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
 WHERE c.city_id = $1 AND c.job_id = $2 ORDER BY c.assists, c.provider_id, c.member_id;

@@ -30,4 +30,4 @@ SELECT name FROM cities WHERE id = $1;
 SELECT name FROM categories WHERE id = $1;
 
 -- name: firstRouted :one
-SELECT happened_at FROM dispatch_steps WHERE city_id = $1 AND order_id = $2 AND kind = 'routed' ORDER BY happened_at LIMIT 1;
+SELECT happened_at FROM all_dispatch_steps WHERE city_id = $1 AND order_id = $2 AND kind = 'routed' ORDER BY happened_at LIMIT 1;

@@ -1,0 +1,175 @@
+package payout
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"shangmen/internal/base/actor"
+	"shangmen/internal/base/fault"
+	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
+	"shangmen/internal/infra/db"
+	"shangmen/internal/infra/journal"
+	"shangmen/internal/ledger"
+	"shangmen/internal/payment"
+	"shangmen/internal/provider"
+)
+
+// Why a payment is refused.
+var (
+	ErrNobodyToList = fault.Define(fault.Conflict, "nobody_to_list", "No unpaid statement of this period has a bank account.")
+	ErrNoSheet      = fault.Define(fault.Conflict, "no_payout_sheet", "Download the payout sheet first, or mark statements paid one by one.")
+	ErrNothingToPay = fault.Define(fault.Conflict, "nothing_to_pay_out", "This statement has nothing to pay.")
+)
+
+var (
+	listed   = journal.Define("pay.sheet")
+	paidOut  = journal.Define("pay.paid")
+	cameBack = journal.Define("pay.returned")
+)
+
+// Transfer is a row of a payout sheet. Number is the whole bank number.
+type Transfer struct {
+	Statement            id.Statement
+	Provider             id.Provider
+	Holder, Bank, Number string
+	Amount               money.Fen
+}
+
+// PayoutSheet gives finance a transfer for each unpaid statement of a period whose provider has a bank
+// account. It notes which those were, for MarkSheetPaid, and the sight of their numbers.
+func (s *Service) PayoutSheet(ctx context.Context, who actor.Actor, wanted id.Period) ([]Transfer, error) {
+	period, err := s.period(ctx, who, wanted)
+	if err == nil && period.ClosedAt == 0 {
+		err = ErrStillClosing
+	}
+	if err != nil {
+		return nil, err
+	}
+	return db.WriteValue(ctx, s.db, func(tx *db.Tx) ([]Transfer, error) {
+		if err := New(tx).markListed(ctx, markListedParams{CityID: period.CityID, PeriodID: period.ID, ListedAt: tx.Now}); err != nil {
+			return nil, err
+		}
+		rows, err := New(tx).listListed(ctx, listListedParams{CityID: period.CityID, PeriodID: period.ID})
+		if err != nil || len(rows) == 0 {
+			return nil, cmp.Or(err, error(ErrNobodyToList))
+		}
+		transfers, total := make([]Transfer, len(rows)), money.Fen(0)
+		for i, r := range rows {
+			number, err := s.box.Open(provider.BankLabel(r.ProviderID), r.SealedNumber)
+			if err != nil {
+				return nil, err
+			}
+			transfers[i], total = Transfer{r.ID, r.ProviderID, r.Holder, r.Bank, number, r.NetFen}, total+r.NetFen
+		}
+		return transfers, listed.Record(ctx, tx, who, journal.Deed{City: period.CityID, Subject: int64(period.ID), Detail: fmt.Sprintf("¥%s (%d)", total, len(rows))})
+	})
+}
+
+// Payment is how statements were paid out. Reference is the bank's, if there is one.
+type Payment struct {
+	Channel   payment.ChannelName
+	Reference string
+}
+
+func (p Payment) check() error {
+	return cmp.Or(fault.CheckChoice("channel", p.Channel, payment.Transfer, payment.Cash), fault.CheckText("reference", p.Reference, maxNoteChars))
+}
+
+// MarkSheetPaid has finance record that the bank paid everyone on a period's payout sheet.
+// If it is cut short, doing it again marks the rest.
+func (s *Service) MarkSheetPaid(ctx context.Context, who actor.Actor, wanted id.Period, reference string) (Summary, error) {
+	how := Payment{payment.Transfer, reference}
+	period, err := s.Period(ctx, who, wanted)
+	if err := cmp.Or(err, how.check()); err != nil {
+		return Summary{}, err
+	}
+	rows, err := New(s.db.Reader()).listListed(ctx, listListedParams{CityID: period.CityID, PeriodID: period.ID})
+	if err == nil && len(rows) == 0 && period.Unpaid.Statements > 0 {
+		err = ErrNoSheet
+	}
+	if err != nil {
+		return Summary{}, err
+	}
+	for some := range slices.Chunk(rows, batch) {
+		err := s.db.Write(ctx, func(tx *db.Tx) (err error) {
+			for i := 0; err == nil && i < len(some); i++ {
+				err = markPaid(ctx, tx, who, period.CityID, some[i].ID, how)
+			}
+			return err
+		})
+		if err != nil {
+			return Summary{}, err
+		}
+	}
+	return s.Period(ctx, who, wanted)
+}
+
+// MarkPaid has finance record that one statement was paid. Marking it again changes nothing.
+func (s *Service) MarkPaid(ctx context.Context, who actor.Actor, wanted id.Statement, how Payment) (Slip, error) {
+	return s.onStatement(ctx, who, wanted, how.check(), func(tx *db.Tx, city id.City) error { return markPaid(ctx, tx, who, city, wanted, how) })
+}
+
+func markPaid(ctx context.Context, tx *db.Tx, who actor.Actor, city id.City, wanted id.Statement, how Payment) error {
+	statement, err := New(tx).lockStatement(ctx, lockStatementParams{CityID: city, ID: wanted})
+	switch {
+	case err != nil || statement.Status() == Paid:
+		return err
+	case statement.Status() == NothingToPay:
+		return ErrNothingToPay
+	}
+	statement.PaidAt, statement.Channel, statement.Reference = tx.Now, how.Channel, strings.TrimSpace(how.Reference)
+	statement.Payments++
+	if err := statement.postPayout(ctx, tx, "payout", statement.NetFen); err != nil {
+		return err
+	}
+	return statement.savePayment(ctx, tx, who, paidOut, fmt.Sprintf("%s %s", how.Channel, statement.Reference))
+}
+
+// MarkUnpaid has finance record that a payment came back from the bank, or was marked by mistake.
+// The statement must then be put on a sheet anew, or paid by itself.
+func (s *Service) MarkUnpaid(ctx context.Context, who actor.Actor, wanted id.Statement, reason string) (Slip, error) {
+	return s.onStatement(ctx, who, wanted, fault.RequireText("reason", reason, maxNoteChars), func(tx *db.Tx, city id.City) error {
+		statement, err := New(tx).lockStatement(ctx, lockStatementParams{CityID: city, ID: wanted})
+		if err != nil || statement.Status() != Paid {
+			return err
+		}
+		if err := statement.postPayout(ctx, tx, "payout_returned", -statement.NetFen); err != nil {
+			return err
+		}
+		statement.ListedAt, statement.PaidAt, statement.Channel, statement.Reference = 0, 0, "", ""
+		return statement.savePayment(ctx, tx, who, cameBack, reason)
+	})
+}
+
+func (s *Service) onStatement(ctx context.Context, who actor.Actor, wanted id.Statement, badInput error, work func(*db.Tx, id.City) error) (Slip, error) {
+	slip, err := s.Statement(ctx, who, wanted)
+	if err = cmp.Or(who.RequireStaff(actor.Finance), err, badInput); err == nil {
+		err = s.db.Write(ctx, func(tx *db.Tx) error { return work(tx, slip.CityID) })
+	}
+	if err != nil {
+		return Slip{}, err
+	}
+	return s.Statement(ctx, who, wanted)
+}
+
+func (s Statement) postPayout(ctx context.Context, tx *db.Tx, name string, amount money.Fen) error {
+	return s.post(ctx, tx, fmt.Sprintf("%s:%s:%d", name, s.ID, s.Payments),
+		ledger.Debit(ledger.ProviderPayable, amount).Of(s.ProviderID.String()), ledger.Into(s.Channel, "", -amount))
+}
+
+func (s Statement) savePayment(ctx context.Context, tx *db.Tx, who actor.Actor, action journal.Action, detail string) error {
+	p, err := loadPayee(ctx, tx, s.ProviderID)
+	if err == nil {
+		err = New(tx).savePayment(ctx, savePaymentParams{
+			CityID: s.CityID, ID: s.ID, ListedAt: s.ListedAt, PaidAt: s.PaidAt, Channel: s.Channel, Reference: s.Reference, Payments: s.Payments,
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return action.Record(ctx, tx, who, p.deed(strings.TrimSpace(fmt.Sprintf("%s ¥%s %s", s.ID, s.NetFen, detail))))
+}

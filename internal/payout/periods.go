@@ -1,0 +1,93 @@
+package payout
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"shangmen/internal/base/actor"
+	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
+	"shangmen/internal/base/paging"
+	"shangmen/internal/infra/db"
+)
+
+// Dates gives the period's first and last day.
+func (p Period) Dates(zone *time.Location) string {
+	return p.FromAt.In(zone).Format(time.DateOnly) + " – " + (p.UntilAt - 1).In(zone).Format(time.DateOnly)
+}
+
+// Tally counts statements, and what they pay.
+type Tally struct {
+	Statements int64
+	Net        money.Fen
+}
+
+// Summary is a period with its totals. Listed are the unpaid statements that have been on a payout sheet.
+type Summary struct {
+	Period
+	All, Unpaid, Listed Tally
+}
+
+func summarise(ctx context.Context, q db.Querier, p Period) (Summary, error) {
+	r, err := New(q).sumPeriod(ctx, sumPeriodParams{CityID: p.CityID, PeriodID: p.ID})
+	return Summary{p, Tally{r.Statements, money.Fen(r.Net)}, Tally{r.Unpaid, money.Fen(r.UnpaidNet)}, Tally{r.Listed, money.Fen(r.ListedNet)}}, err
+}
+
+// Periods lists for finance those of one city, or with 0 of all theirs, latest first.
+func (s *Service) Periods(ctx context.Context, who actor.Actor, city id.City, request paging.Request) (paging.Page[Summary], error) {
+	cities, err := citiesOf(who, city)
+	window, windowErr := request.Window(paging.Descending)
+	if err := cmp.Or(err, windowErr); err != nil {
+		return paging.Page[Summary]{}, err
+	}
+	rows, err := New(s.db.Reader()).listPeriods(ctx, listPeriodsParams{Cities: db.List(cities), BeforeKey: window.Key, BeforeID: window.ID, Most: window.Fetch()})
+	page := paging.Cut(window, rows, func(p Period) paging.Position { return paging.Position{Key: int64(p.UntilAt), ID: int64(p.ID)} })
+	return filled(page, err, func(p Period) (Summary, error) { return summarise(ctx, s.db.Reader(), p) })
+}
+
+// Period shows finance one.
+func (s *Service) Period(ctx context.Context, who actor.Actor, wanted id.Period) (Summary, error) {
+	period, err := s.period(ctx, who, wanted)
+	if err != nil {
+		return Summary{}, err
+	}
+	return summarise(ctx, s.db.Reader(), period)
+}
+
+func (s *Service) period(ctx context.Context, who actor.Actor, wanted id.Period) (Period, error) {
+	period, err := db.Found(New(s.db.Reader()).getPeriod(ctx, wanted))
+	return period, cmp.Or(who.RequireStaff(actor.Finance), err, who.RequireStaffIn(period.CityID, actor.Finance))
+}
+
+// Slip is a statement with whose it is.
+type Slip struct {
+	Statement
+	Payee Payee
+}
+
+// Statements lists for finance a period's, or only those still to be paid.
+func (s *Service) Statements(ctx context.Context, who actor.Actor, wanted id.Period, onlyUnpaid bool, request paging.Request) (paging.Page[Slip], error) {
+	period, err := s.period(ctx, who, wanted)
+	window, windowErr := request.Window(paging.Ascending)
+	if err := cmp.Or(err, windowErr); err != nil {
+		return paging.Page[Slip]{}, err
+	}
+	rows, err := New(s.db.Reader()).listOfPeriod(ctx, listOfPeriodParams{
+		CityID: period.CityID, PeriodID: period.ID, ProviderID: id.Provider(window.ID), OnlyUnpaid: onlyUnpaid, Most: window.Fetch(),
+	})
+	page := paging.Cut(window, rows, func(s Statement) paging.Position { return paging.Position{ID: int64(s.ProviderID)} })
+	return filled(page, err, func(statement Statement) (Slip, error) {
+		p, err := loadPayee(ctx, s.db.Reader(), statement.ProviderID)
+		return Slip{statement, p}, err
+	})
+}
+
+// filled reads the rest of each item on a page, unless reading the page failed.
+func filled[Row, Item any](rows paging.Page[Row], err error, fill func(Row) (Item, error)) (paging.Page[Item], error) {
+	page := paging.Page[Item]{Items: make([]Item, len(rows.Items)), Next: rows.Next}
+	for i := 0; err == nil && i < len(rows.Items); i++ {
+		page.Items[i], err = fill(rows.Items[i])
+	}
+	return page, err
+}
