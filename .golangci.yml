@@ -30,7 +30,8 @@ linters:
             - &edge "!**/internal/{api,web}/**"
             - &sim "!**/internal/sim/**"
             - &app "!**/internal/app/**"
-            - &office "!**/internal/{audit,report,archive,payout,importer}/**"
+            - &whole "!**/internal/{export,privacy}/**"
+            - &office "!**/internal/{audit,report,archive,payout,billing,importer}/**"
             - &roster "!**/internal/roster/**"
             - &booking "!**/internal/booking/**"
             - &dispatch "!**/internal/{dispatch,enrol,partner,prepay,reconcile}/**"
@@ -58,90 +59,99 @@ linters:
         app:
           files: ["**/internal/**", *cli, *edge, *sim, *app]
           deny: [{pkg: shangmen/internal/app, desc: *down }]
+        export:
+          files: ["**/internal/**", *cli, *edge, *sim, *app, "!**/internal/export/**"]
+          deny: [{pkg: shangmen/internal/export, desc: *down }]
+        privacy:
+          files: ["**/internal/**", *cli, *edge, *sim, *app, "!**/internal/privacy/**"]
+          deny: [{pkg: shangmen/internal/privacy, desc: *down }]
         audit:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, "!**/internal/audit/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, "!**/internal/audit/**"]
           deny: [{pkg: shangmen/internal/audit, desc: *down }]
         report:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, "!**/internal/report/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, "!**/internal/report/**"]
           deny: [{pkg: shangmen/internal/report, desc: *down }]
         archive:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, "!**/internal/archive/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, "!**/internal/archive/**"]
           deny: [{pkg: shangmen/internal/archive, desc: *down }]
         payout:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, "!**/internal/payout/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, "!**/internal/payout/**"]
           deny: [{pkg: shangmen/internal/payout, desc: *down }]
+        billing:
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, "!**/internal/billing/**"]
+          deny: [{pkg: shangmen/internal/billing, desc: *down }]
         importer:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, "!**/internal/importer/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, "!**/internal/importer/**"]
           deny: [{pkg: shangmen/internal/importer, desc: *down }]
         roster:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster]
           deny: [{pkg: shangmen/internal/roster, desc: *down }]
         booking:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking]
           deny: [{pkg: shangmen/internal/booking, desc: *down }]
         dispatch:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, "!**/internal/dispatch/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, "!**/internal/dispatch/**"]
           deny: [{pkg: shangmen/internal/dispatch, desc: *down }]
         enrol:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, "!**/internal/enrol/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, "!**/internal/enrol/**"]
           deny: [{pkg: shangmen/internal/enrol, desc: *down }]
         partner:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, "!**/internal/partner/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, "!**/internal/partner/**"]
           deny: [{pkg: shangmen/internal/partner, desc: *down }]
         prepay:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, "!**/internal/prepay/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, "!**/internal/prepay/**"]
           deny: [{pkg: shangmen/internal/prepay, desc: *down }]
         reconcile:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, "!**/internal/reconcile/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, "!**/internal/reconcile/**"]
           deny: [{pkg: shangmen/internal/reconcile, desc: *down }]
         order:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/order/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/order/**"]
           deny: [{pkg: shangmen/internal/order, desc: *down }]
         provider:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/provider/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/provider/**"]
           deny: [{pkg: shangmen/internal/provider, desc: *down }]
         catalog:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/catalog/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/catalog/**"]
           deny: [{pkg: shangmen/internal/catalog, desc: *down }]
         account:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/account/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/account/**"]
           deny: [{pkg: shangmen/internal/account, desc: *down }]
         coupon:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/coupon/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/coupon/**"]
           deny: [{pkg: shangmen/internal/coupon, desc: *down }]
         pack:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/pack/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/pack/**"]
           deny: [{pkg: shangmen/internal/pack, desc: *down }]
         review:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/review/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/review/**"]
           deny: [{pkg: shangmen/internal/review, desc: *down }]
         payment:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/payment/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/payment/**"]
           deny: [{pkg: shangmen/internal/payment, desc: *down }]
         ledger:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/ledger/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/ledger/**"]
           deny: [{pkg: shangmen/internal/ledger, desc: *down }]
         notify:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, "!**/internal/notify/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, "!**/internal/notify/**"]
           deny: [{pkg: shangmen/internal/notify, desc: *down }]
         engine-hold:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, *domain, *plan, "!**/internal/engine/hold/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, *domain, *plan, "!**/internal/engine/hold/**"]
           deny: [{pkg: shangmen/internal/engine/hold, desc: *down }]
         engine-match:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, *domain, *plan, "!**/internal/engine/match/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, *domain, *plan, "!**/internal/engine/match/**"]
           deny: [{pkg: shangmen/internal/engine/match, desc: *down }]
         engine-plan:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, *domain, *plan]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, *domain, *plan]
           deny: [{pkg: shangmen/internal/engine/plan, desc: *down }]
         engine-rank:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, *domain, *plan, "!**/internal/engine/rank/**"]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, *domain, *plan, "!**/internal/engine/rank/**"]
           deny: [{pkg: shangmen/internal/engine/rank, desc: *down }]
         engine-fit:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, *domain, *plan, *engine, *fit]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, *domain, *plan, *engine, *fit]
           deny: [{pkg: shangmen/internal/engine/fit, desc: *down }]
         gateway:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, *domain, *plan, *engine, *fit, *gateway]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, *domain, *plan, *engine, *fit, *gateway]
           deny: [{pkg: shangmen/internal/gateway, desc: *down }]
         infra:
-          files: ["**/internal/**", *cli, *edge, *sim, *app, *office, *roster, *booking, *dispatch, *domain, *plan, *engine, *fit, *gateway, *infra]
+          files: ["**/internal/**", *cli, *edge, *sim, *app, *whole, *office, *roster, *booking, *dispatch, *domain, *plan, *engine, *fit, *gateway, *infra]
           deny: [{pkg: shangmen/internal/infra, desc: *down }]

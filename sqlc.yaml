@@ -383,6 +383,35 @@ sql:
           - { column: "providers.kind", go_type: shangmen/internal/provider.Kind }
           - { column: "*.sealed_number", go_type: shangmen/internal/infra/seal.Sealed }
   - <<: *package
+    queries: internal/report/queries
+    gen:
+      go:
+        <<: *output
+        out: internal/report
+  - <<: *package
+    queries: internal/billing/queries
+    gen:
+      go:
+        <<: *output
+        out: internal/billing
+        overrides:
+          - { column: "invoices.id", go_type: shangmen/internal/base/id.Invoice }
+          - { column: "*.invoice_id", go_type: shangmen/internal/base/id.Invoice }
+  - <<: *package
+    queries: internal/export/queries
+    gen:
+      go:
+        <<: *output
+        out: internal/export
+        overrides:
+          - { column: "exports.id", go_type: shangmen/internal/base/id.Export }
+  - <<: *package
+    queries: internal/privacy/queries
+    gen:
+      go:
+        <<: *output
+        out: internal/privacy
+  - <<: *package
     queries: internal/audit/queries
     gen:
       go:

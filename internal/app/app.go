@@ -13,6 +13,7 @@ import (
 	"shangmen/internal/account"
 	"shangmen/internal/archive"
 	"shangmen/internal/base/clock"
+	"shangmen/internal/billing"
 	"shangmen/internal/booking"
 	"shangmen/internal/catalog"
 	"shangmen/internal/coupon"
@@ -21,6 +22,7 @@ import (
 	"shangmen/internal/dispatch/figures"
 	"shangmen/internal/dispatch/routing"
 	"shangmen/internal/enrol"
+	"shangmen/internal/export"
 	"shangmen/internal/gateway/aliyunsms"
 	"shangmen/internal/gateway/amap"
 	"shangmen/internal/gateway/wechat"
@@ -40,8 +42,10 @@ import (
 	"shangmen/internal/payment"
 	"shangmen/internal/payout"
 	"shangmen/internal/prepay"
+	"shangmen/internal/privacy"
 	"shangmen/internal/provider"
 	"shangmen/internal/reconcile"
+	"shangmen/internal/report"
 	"shangmen/internal/roster"
 )
 
@@ -98,6 +102,10 @@ type App struct {
 	Partners  *partner.Service
 	Bills     *reconcile.Service
 	Pay       *payout.Service
+	Billing   *billing.Service
+	Reports   *report.Service
+	Exports   *export.Service
+	Privacy   *privacy.Service
 	Archive   *archive.Service
 	Tasks     *task.Sweeper
 	Messages  *notify.Service
@@ -176,6 +184,12 @@ func (a *App) wire(ctx context.Context, config Config) error {
 	a.Partners = partner.NewService(a.DB, a.Payments, a.Limits)
 	a.Bills = reconcile.NewService(a.DB, a.Payments, a.Log)
 	a.Pay = payout.NewService(a.DB, a.Catalog, box, a.Tasks)
+	a.Billing = billing.NewService(billing.Parts{DB: a.DB, Catalog: a.Catalog, Booking: a.Booking, Tasks: a.Tasks})
+	a.Reports = report.NewService(report.Parts{DB: a.DB, Catalog: a.Catalog, Tasks: a.Tasks, Log: a.Log})
+	a.Exports = export.NewService(export.Parts{
+		DB: a.DB, Catalog: a.Catalog, Orders: a.Orders, Enrol: a.Enrol, Pay: a.Pay, Reports: a.Reports, Files: config.Files, Tasks: a.Tasks, Limits: a.Limits, Log: a.Log,
+	})
+	a.Privacy = privacy.NewService(privacy.Parts{DB: a.DB, Accounts: a.Accounts, Orders: a.Orders, Uploads: a.Uploads, Tasks: a.Tasks, Limits: a.Limits})
 	a.Archive = archive.NewService(a.DB, a.Catalog, a.Log)
 
 	a.Webhooks = webhook.NewService(a.DB, box, config.WebhookNetworks, a.Log)
@@ -209,6 +223,7 @@ func (a *App) Run(ctx context.Context) {
 	running.Go(func() { a.Dispatch.Run(ctx) })
 	running.Go(func() { a.Bills.Run(ctx) })
 	running.Go(func() { a.Archive.Run(ctx) })
+	running.Go(func() { a.Reports.Run(ctx) })
 	running.Go(func() { a.Messages.Run(ctx) })
 	running.Go(func() { a.Webhooks.Run(ctx) })
 	running.Wait()

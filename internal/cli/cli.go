@@ -28,6 +28,7 @@ type commands struct {
 	Plan          planCommand          `cmd:"" help:"Plan a day from two spreadsheets, with no server or set-up."`
 	Simulate      simulateCommand      `cmd:"" help:"Replay orders through real dispatch on a simulated clock."`
 	Import        importCommand        `cmd:"" help:"Bring in a spreadsheet."`
+	Export        exportCommand        `cmd:"" help:"Write a workbook of orders, the ledger, statements, providers or the dashboard."`
 	ResetPassword resetPasswordCommand `cmd:"" help:"Print a one-time link that sets a new password for a member of staff."`
 	Audit         auditCommand         `cmd:"" help:"Check what must always hold. Exits 1 on a violation."`
 }

@@ -12,13 +12,16 @@ import (
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
 	"shangmen/internal/web/agency"
+	"shangmen/internal/web/billing"
 	"shangmen/internal/web/console"
 	"shangmen/internal/web/console/campaigns"
 	"shangmen/internal/web/console/catalogue"
 	"shangmen/internal/web/console/complaints"
 	"shangmen/internal/web/console/customers"
+	"shangmen/internal/web/console/dashboard"
 	"shangmen/internal/web/console/desk"
 	"shangmen/internal/web/console/devices"
+	"shangmen/internal/web/console/exports"
 	"shangmen/internal/web/console/figures"
 	"shangmen/internal/web/console/finance"
 	"shangmen/internal/web/console/imports"
@@ -34,6 +37,8 @@ import (
 	"shangmen/internal/web/inbox"
 	"shangmen/internal/web/onboarding"
 	"shangmen/internal/web/page"
+	"shangmen/internal/web/pay"
+	"shangmen/internal/web/privacy"
 	"shangmen/internal/web/signin"
 	"shangmen/internal/web/worker"
 )
@@ -85,9 +90,11 @@ func New(a *app.App, options Options) *page.Site {
 	signin.Mount(site, a, signin.Options{OneClick: options.Demo != nil})
 	// Each audience's navigation follows this order.
 	for _, mount := range []func(*page.Site, *app.App){
-		console.Mount, desk.Mount, leaves.Mount, rules.Mount, figures.Mount,
-		orders.Mount, series.Mount, packs.Mount, complaints.Mount, finance.Mount, providers.Mount, devices.Mount, customers.Mount, campaigns.Mount, catalogue.Mount, imports.Mount, staff.Mount,
-		customer.Mount, worker.Mount, agency.Mount, onboarding.Mount,
+		console.Mount, desk.Mount, leaves.Mount, rules.Mount, figures.Mount, dashboard.Mount,
+		orders.Mount, series.Mount, packs.Mount, complaints.Mount, finance.Mount, billing.Mount,
+		worker.Mount, agency.Mount, pay.Mount, onboarding.Mount,
+		providers.Mount, devices.Mount, customers.Mount, campaigns.Mount, catalogue.Mount, imports.Mount, exports.Mount, staff.Mount,
+		customer.Mount, privacy.Mount,
 		inbox.Mount, webhooks.Mount,
 	} {
 		mount(site, a)

@@ -16,6 +16,7 @@ import (
 	"shangmen/internal/engine/fit"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/order"
+	"shangmen/internal/pack"
 	"shangmen/internal/payment"
 	"shangmen/internal/provider"
 	"shangmen/internal/roster"
@@ -44,13 +45,15 @@ type Month struct {
 	customers []Customer
 	staff     actor.Actor
 	crewed    id.Service
+	// deals are by the hours of a visit.
+	deals map[int64]id.Deal
 }
 
 // NewMonth fills a world with workers, and customers who begin their series.
 func (w *World) NewMonth(workers int, seed uint64) *Month {
 	w.T.Helper()
 	m := &Month{
-		World: w, Did: map[string]int{}, Refusals: map[string]int{}, byID: map[id.Provider]actor.Actor{},
+		World: w, Did: map[string]int{}, Refusals: map[string]int{}, byID: map[id.Provider]actor.Actor{}, deals: map[int64]id.Deal{},
 		random: rand.New(rand.NewPCG(seed, 30)), staff: w.Account(actor.Admin, "管理员"),
 	}
 	w.Configure(func(s *catalog.Settings) {
@@ -64,6 +67,11 @@ func (w *World) NewMonth(workers int, seed uint64) *Month {
 		m.workers, m.byID[who.Provider] = append(m.workers, who), who
 	}
 	m.crewed = w.AddCrewService(3, m.workers...)
+	for _, hours := range []int64{2, 3} {
+		deal, err := w.Packs.SaveDeal(w.T.Context(), actor.Platform, pack.Deal{ServiceID: w.Service, Quantity: hours, Visits: 10, PriceFen: Price.Times(9*hours) - 1, OnSale: true})
+		w.Must(err)
+		m.deals[hours] = deal.ID
+	}
 	for range workers * regularsPerWorker {
 		m.customers = append(m.customers, w.CustomerAt(Centre.Offset(m.km(), m.km())))
 		m.beginSeries(m.customers[len(m.customers)-1])
@@ -91,7 +99,7 @@ func (m *Month) try(name string) func(any, error) bool {
 func (m *Month) beginSeries(c Customer) {
 	who, n := c.Actor, roster.NewSeries{Customer: c.Account, Service: m.Service, Address: c.Address, Quantity: 2 + m.random.Int64N(2)}
 	if m.chance(withPack) {
-		m.BuyPack(c, n.Quantity, 10, Price.Times(9*n.Quantity)-1)
+		m.buy(c, m.deals[n.Quantity])
 		m.Did["pack"]++
 	} else if m.chance(payLater) {
 		who, n.Terms = m.staff, order.AfterService

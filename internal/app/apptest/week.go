@@ -83,7 +83,12 @@ func (w *World) BuyPack(c Customer, hours, visits int64, price money.Fen) id.Pac
 	w.T.Helper()
 	deal, err := w.Packs.SaveDeal(w.T.Context(), actor.Platform, pack.Deal{ServiceID: w.Service, Quantity: hours, Visits: visits, PriceFen: price, OnSale: true})
 	w.Must(err)
-	bought, err := w.Packs.Order(w.T.Context(), c.Actor, deal.ID)
+	return w.buy(c, deal.ID)
+}
+
+func (w *World) buy(c Customer, deal id.Deal) id.Pack {
+	w.T.Helper()
+	bought, err := w.Packs.Order(w.T.Context(), c.Actor, deal)
 	w.Must(err)
 	_, _, err = w.Packs.Pay(w.T.Context(), c.Actor, bought.ID, payment.InSandbox)
 	w.Must(err)

@@ -31,7 +31,9 @@ type (
 	Delivery      = Of[delivery]
 	Draft         = Of[draft]
 	Endpoint      = Of[endpoint]
+	Export        = Of[export]
 	Extra         = Of[extra]
+	Invoice       = Of[invoice]
 	Item          = Of[item]
 	Job           = Of[job]
 	Leave         = Of[leave]
@@ -68,7 +70,9 @@ type (
 	delivery      struct{}
 	draft         struct{}
 	endpoint      struct{}
+	export        struct{}
 	extra         struct{}
+	invoice       struct{}
 	item          struct{}
 	job           struct{}
 	leave         struct{}

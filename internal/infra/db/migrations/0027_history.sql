@@ -2,6 +2,7 @@
 -- An order is either in the working tables or, with all its rows, in their past_ twins. The
 -- all_ views read both. To add a column: drop the view, add it to both tables, and create the view again.
 CREATE INDEX orders_by_end ON orders (city_id, ended_at, id) WHERE ended_at <> 0;
+CREATE INDEX ledger_by_time ON ledger_lines (city_id, posted_at);
 CREATE INDEX order_contacts_by_phone ON order_contacts (phone);
 
 CREATE TABLE past_orders AS SELECT * FROM orders WHERE 1 = 0;

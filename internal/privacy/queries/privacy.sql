@@ -1,0 +1,2 @@
+-- name: countCities :one
+SELECT count(*) FROM cities;
