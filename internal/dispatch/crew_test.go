@@ -25,6 +25,8 @@ func shares(pay []money.Fen, workers ...actor.Actor) (crew []order.Share) {
 	return crew
 }
 
+func samePay(a, b order.Share) bool { return a.Provider == b.Provider && a.Pay == b.Pay }
+
 func TestTheDeskStaffsACrewAllOrNoneAndEachIsPaidTheirPart(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		w.Honest()
@@ -34,7 +36,7 @@ func TestTheDeskStaffsACrewAllOrNoneAndEachIsPaidTheirPart(t *testing.T) {
 		o := w.Book(customer, w.At("12:00"), 5, apptest.Of(w.AddCrewService(3, a, b, c, busy, spare)))
 		w.Heard(desk, o, "at_desk")
 		w.Refused(dispatch.ErrNotEligible.With("reason", "too_few_hands"))(w.Dispatch.Grab(ctx, a, o))
-		if s, err := w.Dispatch.SuggestCrew(ctx, desk, o); err != nil || !slices.Equal(s.Crew, shares([]money.Fen{6668, 6666, 6666}, a, b, c)) {
+		if s, err := w.Dispatch.SuggestCrew(ctx, desk, o); err != nil || !slices.EqualFunc(s.Crew, shares([]money.Fen{6668, 6666, 6666}, a, b, c), samePay) {
 			t.Fatalf("%+v, %v", s, err)
 		}
 
@@ -87,12 +89,12 @@ func TestInACrewsRedoOnlyThoseWhoAreNewToItArePaid(t *testing.T) {
 	redo, err := w.Booking.BookFollowUp(ctx, desk, first, booking.FollowUp{Kind: order.Redo, Start: w.On(2, "12:00"), Reason: "没擦窗"}, "")
 	w.Must(err)
 	suggested, err := w.Dispatch.SuggestCrew(ctx, desk, redo.ID)
-	if err != nil || suggested.Pay != 0 || !slices.Equal(suggested.Crew, shares(nil, lead, mate)) {
+	if err != nil || suggested.Pay != 0 || !slices.EqualFunc(suggested.Crew, shares(nil, lead, mate), samePay) {
 		t.Errorf("%+v, %v", suggested, err)
 	}
 	w.Done(w.Dispatch.Act(ctx, desk, dispatch.Move{Order: redo.ID, Crew: shares(nil, lead, mate), Reason: "返工"}))
 	w.Must(w.Dispatch.GiveBack(ctx, mate, redo.ID, "unwell", ""))
-	if got := w.Expect(redo.ID, order.Assigned); !slices.Equal(got.Shares, shares([]money.Fen{0, 4000}, lead, spare)) {
+	if got := w.Expect(redo.ID, order.Assigned); !slices.EqualFunc(got.Shares, shares([]money.Fen{0, 4000}, lead, spare), samePay) {
 		t.Errorf("%+v", got.Shares)
 	}
 }

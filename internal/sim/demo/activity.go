@@ -23,6 +23,8 @@ import (
 
 const (
 	ordersPerWorkerAndDay = 2.6
+	// So many in a hundred book by phone, to pay after service.
+	phonedPercent = 10
 	// Demand stops growing at this many workers, so that a large demo stays light.
 	busiestWorkers = 500
 	// mostWatched is how many orders of one status are looked at in a step.
@@ -43,10 +45,16 @@ type activity struct {
 	providers map[id.Provider]actor.Actor
 	// arrivedBy is the time up to which customers have booked.
 	arrivedBy clock.Instant
+	// demand is the bookings in a day, which are made up for at most longestStep at a time.
+	demand      float64
+	longestStep time.Duration
+	// unwatched is for the past, when no visitor could take a turn.
+	unwatched bool
 }
 
 func newActivity(node *app.App, c cast, fast *fastClock) *activity {
 	a := &activity{App: node, cast: c, clock: fast, leases: task.NewLeases(node.DB, abandonedAfter), providers: map[id.Provider]actor.Actor{}}
+	a.demand, a.longestStep = ordersPerWorkerAndDay*float64(min(len(c.Workers), busiestWorkers)), rehearsalStep
 	for _, w := range c.Workers {
 		a.providers[w.Provider] = actor.Actor{Role: actor.Worker, Account: w.Account, Provider: w.Provider, City: c.City}
 	}
@@ -74,13 +82,26 @@ func (a *activity) run(ctx context.Context) {
 	}
 }
 
+func (a *activity) operator() actor.Actor {
+	return actor.Actor{Role: actor.Admin, Account: a.cast.Operator}
+}
+
+// stepAndSettle is step on a node that is not yet running.
+func (a *activity) stepAndSettle(ctx context.Context) error {
+	if err := a.step(ctx); err != nil {
+		return err
+	}
+	_, err := a.Settle(ctx)
+	return err
+}
+
 // step has everyone do what they would by now. People shrug off refusals.
 func (a *activity) step(ctx context.Context) error {
 	now := a.DB.Now()
 	// A night or a pause brings no backlog.
-	elapsed := min(now.Sub(a.arrivedBy), rehearsalStep)
+	elapsed := min(now.Sub(a.arrivedBy), a.longestStep)
 	a.arrivedBy = now
-	expected := ordersPerWorkerAndDay * float64(min(len(a.cast.Workers), busiestWorkers)) * float64(elapsed) / float64(dayLasts)
+	expected := a.demand * float64(elapsed) / float64(dayLasts)
 	for at := mathrand.ExpFloat64(); at < expected; at += mathrand.ExpFloat64() {
 		if err := town.Shrug(a.book(ctx, now)); err != nil {
 			return err
@@ -98,7 +119,7 @@ func (a *activity) step(ctx context.Context) error {
 	return a.dispatch(ctx, now)
 }
 
-func (a *activity) book(ctx context.Context, now clock.Instant) error {
+func (a *activity) book(ctx context.Context, now clock.Instant) (err error) {
 	const halfHour = 30 * time.Minute
 	random := mathrand.New(mathrand.NewPCG(mathrand.Uint64(), 0))
 	trade, quantity := town.Demand(random)
@@ -111,17 +132,23 @@ func (a *activity) book(ctx context.Context, now clock.Instant) error {
 		start = tomorrow.Add(workOpens*time.Minute + time.Duration(random.IntN(6))*halfHour)
 	}
 	customer := a.cast.Customers[random.IntN(len(a.cast.Customers))]
-	_, err := a.Booking.Place(ctx, actor.Actor{Role: actor.Customer, Account: customer.Account}, booking.Request{
+	request := booking.Request{
 		Service: a.cast.Services[trade], Address: customer.Address, Quantity: quantity,
 		Start: start, Latest: start.Add(window.Duration()), ExternalID: playedPrefix + rand.Text(),
-	}, "")
+	}
+	if random.IntN(100) < phonedPercent {
+		_, err = a.Booking.PlaceFor(ctx, a.operator(), booking.StaffRequest{Request: request, Customer: customer.Account, Terms: order.AfterService}, "")
+		return err
+	}
+	_, err = a.Booking.Place(ctx, actor.Actor{Role: actor.Customer, Account: customer.Account}, request, "")
 	return err
 }
 
 // fate is how an order's people will behave. It follows from the order's number.
 type fate struct {
-	pays, cancels, grabbed      bool
-	payAfter, decideAfter, late time.Duration
+	pays, cancels, grabbed       bool
+	addsPart, paysCash, refunded bool
+	payAfter, decideAfter, late  time.Duration
 	// stars is 0 for a customer who does not rate.
 	stars int64
 }
@@ -136,6 +163,7 @@ func fateOf(o id.Order) fate {
 		f.late = 25 * time.Minute
 	}
 	f.stars = []int64{0, 0, 3, 4, 4, 5, 5, 5, 5, 5}[random.IntN(10)]
+	f.addsPart, f.paysCash, f.refunded = random.IntN(100) < 4, random.IntN(100) < 88, f.stars == 3 && random.IntN(100) < 25
 	return f
 }
 
@@ -143,8 +171,7 @@ func fateOf(o id.Order) fate {
 func (a *activity) attend(ctx context.Context, o order.Summary, now clock.Instant) (err error) {
 	f, age, played := fateOf(o.ID), now.Sub(o.CreatedAt), strings.HasPrefix(o.ExternalID, playedPrefix)
 	customer := actor.Actor{Role: actor.Customer, Account: o.CustomerID}
-	doer := a.providers[o.Provider]
-	if o.Provider == a.cast.Workers[0].Provider {
+	if o.Provider == a.cast.Workers[0].Provider && !a.unwatched {
 		f.late = visitorsTurn
 	}
 	switch {
@@ -155,13 +182,49 @@ func (a *activity) attend(ctx context.Context, o order.Summary, now clock.Instan
 	case o.Status == order.Dispatching && f.grabbed && age >= f.decideAfter:
 		_, err = a.Dispatch.Grab(ctx, a.passerBy(o), o.ID)
 	case o.Status == order.Assigned && now >= o.StartAt.Add(f.late):
-		if _, err = a.Booking.Start(ctx, doer, o.ID, booking.Report{}); errors.Is(err, booking.ErrUnstaffed) {
-			_, err = a.Booking.Staff(ctx, doer, o.ID, a.someMembers(int(o.CrewSize))...)
-		}
+		err = a.start(ctx, o)
 	case o.Status == order.InService && now >= o.StartAt.Add(o.Minutes.Duration()+f.late):
-		if _, err = a.Booking.Finish(ctx, doer, o.ID, booking.Report{}); err == nil && played && f.stars > 0 {
-			_, err = a.Booking.Rate(ctx, customer, o.ID, f.stars, "")
+		if !played {
+			f = fate{}
 		}
+		err = a.finish(ctx, o, f)
+	}
+	return err
+}
+
+func (a *activity) start(ctx context.Context, o order.Summary) error {
+	doer := a.providers[o.Provider]
+	_, err := a.Booking.Start(ctx, doer, o.ID, booking.Report{})
+	if !errors.Is(err, booking.ErrUnstaffed) {
+		return err
+	}
+	if _, err = a.Booking.Staff(ctx, doer, o.ID, a.someMembers(int(o.CrewSize))...); err == nil {
+		_, err = a.Booking.Start(ctx, doer, o.ID, booking.Report{})
+	}
+	return err
+}
+
+// finish ends a job, with whatever is sold, paid and said at the door.
+func (a *activity) finish(ctx context.Context, o order.Summary, f fate) error {
+	customer, doer := actor.Actor{Role: actor.Customer, Account: o.CustomerID}, a.providers[o.Provider]
+	if f.addsPart {
+		extra, err := a.Booking.Propose(ctx, doer, o.ID, booking.Proposal{Parts: order.Parts{{Name: "耗材（示例）", Quantity: 1, UnitPrice: 2990}}}, "")
+		if err == nil {
+			_, err = a.Booking.AnswerExtra(ctx, customer, o.ID, extra.ID, order.ExtraApproved)
+		}
+		if err := town.Shrug(err); err != nil {
+			return err
+		}
+	}
+	done, err := a.Booking.Finish(ctx, doer, o.ID, booking.Report{})
+	if err == nil && f.paysCash && done.OwingFen() > 0 {
+		_, err = a.Booking.Receive(ctx, doer, o.ID, booking.Receipt{Channel: payment.Cash, Amount: done.OwingFen()}, "")
+	}
+	if err == nil && f.stars > 0 {
+		_, err = a.Booking.Rate(ctx, customer, o.ID, f.stars, "")
+	}
+	if err == nil && f.refunded && done.OwingFen() == 0 {
+		_, err = a.Booking.Refund(ctx, a.operator(), o.ID, booking.Part{Amount: done.DueFen() / 2, Reason: "客户不满意（示例）"}, "")
 	}
 	return err
 }

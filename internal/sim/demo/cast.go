@@ -63,44 +63,74 @@ type patron struct {
 
 const castFact install.Fact[cast] = "demo_cast"
 
-// populate adds whoever is missing. Each batch holds the stored cast locked, so nodes
-// that start together build one city, and an interrupted start is taken up again.
-func (d *Demo) populate(ctx context.Context, config Config) (err error) {
-	for first := true; first || len(d.cast.Workers) < d.workers || len(d.cast.Customers) < d.customers; first = false {
-		d.cast, err = db.WriteValue(ctx, d.DB, func(tx *db.Tx) (cast, error) {
-			c, err := castFact.Establish(ctx, tx, cast{})
-			if first {
-				d.workers = *cmp.Or(config.Workers, new(cmp.Or(len(c.Workers), DefaultWorkers)))
-				d.customers = *cmp.Or(config.Customers, new(cmp.Or(len(c.Customers), DefaultCustomers)))
+// complete is false until the city has been given all of its people.
+func (c cast) complete() bool { return c.Campaign != 0 }
+
+// count settles how many people the demo lists.
+func (d *Demo) count(config Config, stored cast) {
+	workers, customers := DefaultWorkers, DefaultCustomers
+	if stored.complete() {
+		workers, customers = len(stored.Workers), len(stored.Customers)
+	}
+	d.workers, d.customers = *cmp.Or(config.Workers, &workers), *cmp.Or(config.Customers, &customers)
+}
+
+// populate adds whoever is missing, and then the campaigns.
+func (d *Demo) populate(ctx context.Context, still bool) error {
+	if err := d.grow(ctx, d.workers, d.customers, still); err != nil || d.cast.complete() {
+		return err
+	}
+	return d.recast(ctx, func(c *cast, tx *db.Tx) error {
+		if c.complete() {
+			return nil
+		}
+		return c.addCampaigns(ctx, tx)
+	})
+}
+
+// grow opens the city if need be, and brings it up to so many people.
+func (d *Demo) grow(ctx context.Context, workers, customers int, still bool) (err error) {
+	for err == nil && (len(d.cast.Workers) < workers || len(d.cast.Customers) < customers) {
+		err = d.recast(ctx, func(c *cast, tx *db.Tx) (err error) {
+			if c.City == 0 {
+				err = c.openCity(ctx, tx, still)
 			}
-			if err == nil && c.City == 0 {
-				err = c.openCity(ctx, tx, config.Still)
-			}
-			for last := min(d.workers, len(c.Workers)+peoplePerBatch); err == nil && len(c.Workers) < last; {
+			for last := min(workers, len(c.Workers)+peoplePerBatch); err == nil && len(c.Workers) < last; {
 				err = c.addWorker(ctx, tx)
 			}
-			for last := min(d.customers, len(c.Customers)+peoplePerBatch); err == nil && len(c.Customers) < last; {
+			for last := min(customers, len(c.Customers)+peoplePerBatch); err == nil && len(c.Customers) < last; {
 				err = c.addCustomer(ctx, tx)
 			}
-			if err != nil {
-				return c, err
-			}
-			return c, castFact.Set(ctx, tx, c)
-		})
-		if err != nil {
 			return err
-		}
+		})
 	}
-	return nil
+	return err
+}
+
+// recast holds the stored cast locked, so nodes that start together build one city, and an
+// interrupted start is taken up again.
+func (d *Demo) recast(ctx context.Context, change func(*cast, *db.Tx) error) (err error) {
+	d.cast, err = db.WriteValue(ctx, d.DB, func(tx *db.Tx) (cast, error) {
+		c, err := castFact.Establish(ctx, tx, cast{})
+		if err == nil {
+			err = change(&c, tx)
+		}
+		if err != nil {
+			return c, err
+		}
+		return c, castFact.Set(ctx, tx, c)
+	})
+	return err
 }
 
 func (c *cast) openCity(ctx context.Context, tx *db.Tx, still bool) error {
 	settings := catalog.DefaultSettings()
-	if settings.BeyondCapacity = still; !still {
+	settings.BeyondCapacity = true
+	if !still {
 		// On the fast clock, the usual time to pay would be half a minute.
 		settings.PayWithinMinutes = 120
 		// The first worker is the visitor's, and must not be frozen for being left alone.
-		settings.Handover, settings.OfferSeconds, settings.FreezeAfterPenalties = catalog.ByOffer, offerSeconds, 0
+		settings.Handover, settings.OfferSeconds, settings.FreezeAfterPenalties = catalog.Outright, offerSeconds, 0
 	}
 	opened, err := catalog.CreateCity(ctx, tx, catalog.NewCity{Name: "示例市", Centre: town.Centre, Status: catalog.Enabled, Settings: settings})
 	if err != nil {
@@ -108,9 +138,6 @@ func (c *cast) openCity(ctx context.Context, tx *db.Tx, still bool) error {
 	}
 	c.City = opened.ID
 	if err := c.listServices(ctx, tx, still); err != nil {
-		return err
-	}
-	if err := c.addCampaigns(ctx, tx); err != nil {
 		return err
 	}
 	if c.Operator, err = account.Create(ctx, tx, account.NewAccount{Role: actor.Admin, Name: "示例管理员"}); err != nil {
@@ -174,8 +201,7 @@ func (c *cast) addWorker(ctx context.Context, tx *db.Tx) error {
 	for _, trade := range town.Skills(random) {
 		p.Skills = append(p.Skills, c.Items[trade])
 	}
-	name := fmt.Sprintf("%c师傅 %03d", surnames[random.IntN(len(surnames))], n)
-	worker, err := c.addProvider(ctx, tx, account.NewAccount{Role: actor.Worker, Name: name, Phone: phone(n)}, p)
+	worker, err := c.addProvider(ctx, tx, account.NewAccount{Role: actor.Worker, Name: workerName(n), Phone: phone(n)}, p)
 	c.Workers = append(c.Workers, worker)
 	return err
 }
@@ -208,6 +234,8 @@ func (c *cast) addCustomer(ctx context.Context, tx *db.Tx) (err error) {
 	c.Customers = append(c.Customers, added)
 	return err
 }
+
+func workerName(n int) string { return fmt.Sprintf("%c师傅 %03d", surnames[(n-1)%len(surnames)], n) }
 
 // phone looks like a mobile number, but no mobile number begins with 100.
 func phone(n int) string { return fmt.Sprintf("100%08d", n) }

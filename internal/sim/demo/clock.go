@@ -85,11 +85,14 @@ func (c *fastClock) resume(ctx context.Context, database *db.DB) (first bool, er
 	return first, err
 }
 
+// hold stops this node's clock at a time.
+func (c *fastClock) hold(at clock.Instant) { c.pace.Store(&pace{CityAt: at}) }
+
 // rehearse winds the clock back to opening time, and plays each step up to the present.
 func (c *fastClock) rehearse(ctx context.Context, database *db.DB, play func() error) error {
 	running := c.pace.Load()
 	for at := running.CityAt.Add(-rehearsed); at < running.CityAt; at = at.Add(rehearsalStep) {
-		c.pace.Store(&pace{CityAt: at})
+		c.hold(at)
 		if err := play(); err != nil {
 			return err
 		}

@@ -39,6 +39,22 @@ type Demo struct {
 
 // Open continues the demo that the database holds, or else generates one.
 func Open(ctx context.Context, config Config) (*Demo, error) {
+	if !config.Still && config.App.DB.URL == "" {
+		// Generating takes thousands of commits, which need not each wait for the disk.
+		quick := config
+		quick.App.DB.Scratch = true
+		d, err := open(ctx, quick)
+		if err == nil {
+			err = d.Close()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return open(ctx, config)
+}
+
+func open(ctx context.Context, config Config) (*Demo, error) {
 	fast := &fastClock{}
 	if config.App.Purpose = app.Demo; !config.Still {
 		config.App.DB.Clock = fast
@@ -55,17 +71,25 @@ func Open(ctx context.Context, config Config) (*Demo, error) {
 }
 
 func (d *Demo) prepare(ctx context.Context, config Config, fast *fastClock) error {
-	if config.Still {
-		if err := requireRealTime(ctx, d.DB); err != nil {
-			return err
-		}
-		return d.populate(ctx, config)
-	}
-	first, err := fast.resume(ctx, d.DB)
+	stored, populated, err := castFact.Get(ctx, d.DB.Reader())
 	if err != nil {
 		return err
 	}
-	if err := d.populate(ctx, config); err != nil {
+	d.cast = stored
+	if d.count(config, stored); config.Still {
+		if err := requireRealTime(ctx, d.DB); err != nil {
+			return err
+		}
+		return d.populate(ctx, true)
+	}
+	first, err := fast.resume(ctx, d.DB)
+	if err == nil && first && !populated {
+		err = d.playHistory(ctx, fast)
+	}
+	if err != nil {
+		return err
+	}
+	if err := d.populate(ctx, false); err != nil {
 		return err
 	}
 	d.activity = newActivity(d.App, d.cast, fast)
@@ -78,13 +102,7 @@ func (d *Demo) prepare(ctx context.Context, config Config, fast *fastClock) erro
 	if err := d.addRegulars(ctx); err != nil {
 		return err
 	}
-	return fast.rehearse(ctx, d.DB, func() error {
-		if err := d.activity.step(ctx); err != nil {
-			return err
-		}
-		_, err := d.Settle(ctx)
-		return err
-	})
+	return fast.rehearse(ctx, d.DB, func() error { return d.activity.stepAndSettle(ctx) })
 }
 
 // Play has the city's people book and work until ctx ends.

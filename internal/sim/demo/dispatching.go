@@ -32,7 +32,15 @@ var rules = []struct {
 	{"家电清洗", routing.Rule{Name: "家电清洗自动派单（示例）", Mode: catalog.Auto, Handover: catalog.Outright}},
 }
 
+// addRules also turns on what would only have slowed the playing of history: offers, and holding time for bookings.
 func (d *Demo) addRules(ctx context.Context) error {
+	_, err := d.Catalog.Amend(ctx, actor.Platform, d.cast.City, func(s *catalog.Settings) error {
+		s.Handover, s.BeyondCapacity = catalog.ByOffer, false
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	for _, r := range rules {
 		trade := slices.IndexFunc(town.Trades, func(t town.Trade) bool { return t.Category == r.category })
 		listing, err := catalog.LoadListing(ctx, d.DB.Reader(), d.cast.Services[trade])
@@ -85,7 +93,7 @@ func (a *activity) answer(ctx context.Context, who actor.Actor, now clock.Instan
 }
 
 func (a *activity) workDesk(ctx context.Context, item dispatch.DeskItem) error {
-	dispatcher := actor.Actor{Role: actor.Admin, Account: a.cast.Operator}
+	dispatcher := a.operator()
 	if item.Desk == dispatch.ForReview {
 		_, err := a.Dispatch.Act(ctx, dispatcher, dispatch.Move{Action: dispatch.DoRelease, Order: item.Order, Reason: "已与客户核实（示例）"})
 		return err
