@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // Format is a kind of file to write.
@@ -42,19 +40,6 @@ func FormatOf(name string) (Format, error) {
 	return "", ErrUnknownFormat
 }
 
-// Cell is a value to write. The zero Cell is empty.
-type Cell struct {
-	text    string
-	number  float64
-	numeric bool
-}
-
-// Text is a cell that is never a formula, and in xlsx never a number.
-func Text(text string) Cell { return Cell{text: text} }
-
-// Number is a cell that can be summed.
-func Number(value float64) Cell { return Cell{number: value, numeric: true} }
-
 // Writer takes a table's rows, one at a time.
 type Writer interface {
 	Row(cells ...Cell) error
@@ -86,16 +71,13 @@ func texts(row []string) []Cell {
 	return cells
 }
 
-func write(out io.Writer, format Format, header []string, allText bool, fill func(Writer) error) error {
-	all := func(w Writer) error {
-		if err := w.Row(texts(header)...); err != nil {
-			return err
-		}
-		return fill(w)
-	}
+func write(out io.Writer, format Format, header []string, forTyping bool, fill func(Writer) error) error {
 	switch format {
 	case XLSX:
-		return writeWorkbook(out, len(header), allText, all)
+		return WriteBook(out, func(b *Book) error {
+			b.forTyping = forTyping
+			return b.Sheet("Sheet1", header, fill)
+		})
 	case CSV:
 		if _, err := io.WriteString(out, "\uFEFF"); err != nil {
 			return err
@@ -105,7 +87,11 @@ func write(out io.Writer, format Format, header []string, allText bool, fill fun
 		return fmt.Errorf("sheet: unknown format %q", format)
 	}
 	records := csv.NewWriter(out)
-	if err := all(textWriter{records}); err != nil {
+	w := textWriter{records}
+	if err := w.Row(texts(header)...); err != nil {
+		return err
+	}
+	if err := fill(w); err != nil {
 		return err
 	}
 	records.Flush()
@@ -117,13 +103,8 @@ type textWriter struct{ records *csv.Writer }
 func (w textWriter) Row(cells ...Cell) error {
 	record := make([]string, len(cells))
 	for i, cell := range cells {
-		switch {
-		case cell.numeric:
-			record[i] = decimal(cell.number)
-		case needsGuard(cell.text):
+		if record[i] = cell.String(); needsGuard(cell.text) {
 			record[i] = "'" + cell.text
-		default:
-			record[i] = cell.text
 		}
 	}
 	return w.records.Write(record)
@@ -138,55 +119,4 @@ func needsGuard(text string) bool {
 		}
 	}
 	return false
-}
-
-type workbookWriter struct {
-	stream         *excelize.StreamWriter
-	row, textStyle int
-}
-
-func writeWorkbook(out io.Writer, columns int, allText bool, fill func(Writer) error) (err error) {
-	const textFormat, columnWidth = 49, 20 // format 49 is "@": still text after an edit
-	file := excelize.NewFile()
-	defer func() { _ = file.Close() }()
-	var w workbookWriter
-	if w.textStyle, err = file.NewStyle(&excelize.Style{NumFmt: textFormat}); err != nil {
-		return err
-	}
-	if w.stream, err = file.NewStreamWriter(file.GetSheetName(0)); err != nil {
-		return err
-	}
-	if err := w.stream.SetColWidth(1, columns, columnWidth); err != nil {
-		return err
-	}
-	if allText {
-		if err := w.stream.SetColStyle(1, columns, w.textStyle); err != nil {
-			return err
-		}
-	}
-	if err := w.stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}); err != nil {
-		return err
-	}
-	if err := fill(&w); err != nil {
-		return err
-	}
-	if err := w.stream.Flush(); err != nil {
-		return err
-	}
-	return file.Write(out)
-}
-
-func (w *workbookWriter) Row(cells ...Cell) error {
-	if w.row++; w.row > MaxRows {
-		return ErrTooManyRows.With("max", fmt.Sprint(MaxRows))
-	}
-	values := make([]any, len(cells))
-	for i, cell := range cells {
-		if cell.numeric {
-			values[i] = cell.number
-		} else if cell.text != "" {
-			values[i] = excelize.Cell{StyleID: w.textStyle, Value: cell.text}
-		}
-	}
-	return w.stream.SetRow(fmt.Sprintf("A%d", w.row), values)
 }
