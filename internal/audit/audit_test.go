@@ -51,7 +51,8 @@ func TestTheReportKeepsItsNamesAndOrder(t *testing.T) {
 	}
 	want := "one_live_job job_crew job_in_window no_overlap within_cap calendar_agrees not_stranded dispatch_queue offers_agree " +
 		"entries_balance refunds_within_trades order_amounts ledger_agrees campaign_stock coupons_agree " +
-		"holds_agree leave_kept series_agree packs_agree extras_agree events_complete last_snapshot"
+		"holds_agree leave_kept series_agree packs_agree extras_agree events_complete last_snapshot " +
+		"history_whole earnings_agree statements_agree"
 	if got := strings.Join(names, " "); got != want {
 		t.Errorf("the checks are %s", got)
 	}

@@ -62,10 +62,14 @@ func TestEverySettingHasBounds(t *testing.T) {
 		"nobody_home_fen":        {[]string{"0", "100000000"}, []string{"-1", "100000001"}},
 		"parts_share_percent":    {[]string{"0", "100"}, []string{"-1", "101"}},
 		"first_reminder_minutes": {[]string{"0", "10080"}, []string{"-1", "10081"}},
-		"last_reminder_minutes":  {[]string{"0", "10080"}, []string{"-1", "10081"}},
+		"category_shares": {
+			[]string{"[]", `[{"category_id":"1","provider_share_percent":100},{"category_id":"2"}]`},
+			[]string{`[{"category_id":"1","provider_share_percent":101}]`, `[{"category_id":"1"},{"category_id":"1"}]`},
+		},
+		"last_reminder_minutes": {[]string{"0", "10080"}, []string{"-1", "10081"}},
 	}
 	for field := range reflect.TypeFor[catalog.Settings]().Fields() {
-		name := field.Tag.Get("json")
+		name := strings.TrimSuffix(field.Tag.Get("json"), ",omitempty")
 		check := func(value string) error {
 			settings := catalog.DefaultSettings()
 			return errors.Join(json.Unmarshal(fmt.Appendf(nil, `{%q:%s}`, name, value), &settings), settings.Check())
@@ -79,7 +83,7 @@ func TestEverySettingHasBounds(t *testing.T) {
 			}
 		}
 		for _, value := range bounds[name].bad {
-			if refusal, ok := fault.From(check(value)); !ok || strings.Split(refusal.Field, ".")[0] != name {
+			if refusal, ok := fault.From(check(value)); !ok || strings.TrimRight(strings.Split(refusal.Field, ".")[0], "[01]") != name {
 				t.Errorf("%s = %s gave %v", name, value, refusal)
 			}
 		}

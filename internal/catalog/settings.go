@@ -249,6 +249,9 @@ func (s *Service) amend(ctx context.Context, who actor.Actor, city id.City, edit
 		if err := settings.Check(); err != nil {
 			return Settings{}, err
 		}
+		if err := checkNewlyShared(ctx, tx, before.CategoryShares, settings.CategoryShares); err != nil {
+			return Settings{}, err
+		}
 		if settings.WeightsVersion = before.WeightsVersion; settings.Weights != before.Weights {
 			settings.WeightsVersion++
 			if err := keepWeights(ctx, tx, who.Account, city, settings); err != nil {

@@ -3,6 +3,7 @@ package catalogue
 import (
 	"strconv"
 
+	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
@@ -43,6 +44,7 @@ func amountsOf(s *catalog.Settings) map[string]*money.Fen {
 type settingsView struct {
 	cityFrame
 	Modes, Handovers, Strategies, Capacities []page.Option
+	SeesPay                                  bool
 }
 
 var settingsPage = page.Define[settingsView](templates, "settings.html", "parts.html")
@@ -69,10 +71,11 @@ func (p pages) showSettings(r *page.Request) error {
 	return settingsPage.Render(r, settingsView{
 		frame, options(r.Language, "catalogue.mode.", catalog.Modes...), options(r.Language, "catalogue.handover.", catalog.Handovers...),
 		options(r.Language, "strategy.", rank.Strategies()...), options(r.Language, "catalogue.beyond_capacity.", "false", "true"),
+		r.Actor.Is(actor.Admin, actor.Finance),
 	})
 }
 
-// saveSettings leaves the weights and the bonus cap, which have pages of their own, as they stand.
+// saveSettings leaves the weights, the bonus cap and the shares by category, which have pages of their own, as they stand.
 func (p pages) saveSettings(r *page.Request) error {
 	city, err := page.PathID[id.City](r, "city")
 	if err == nil {

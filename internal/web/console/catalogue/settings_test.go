@@ -33,6 +33,10 @@ func TestSavingSettingsChangesOnlyWhatWasTyped(t *testing.T) {
 	// These change while the form is open.
 	w.Done(w.Catalog.CapBonus(t.Context(), admin, w.City.ID, 3000))
 	w.Done(w.Catalog.AdoptPreset(t.Context(), admin, w.City.ID, rank.EvenLoad))
+	categories, err := w.Catalog.Categories(t.Context(), admin)
+	w.Must(err)
+	want.CategoryShares = []catalog.CategoryShare{{Category: categories[0].ID, Percent: 70}}
+	w.Done(w.Catalog.SetCommission(t.Context(), admin, w.City.ID, want.Commission()))
 	w.Post(admin, path, form).Expect(t, http.StatusSeeOther)
 
 	want.Mode, want.Handover, want.SurgeStepFen = catalog.Manual, catalog.ByOffer, 800
@@ -47,8 +51,8 @@ func TestEverySettingHasAnInput(t *testing.T) {
 	w := webtest.New(t)
 	body := w.Get(w.Dispatcher, "/console/cities/1/settings").Body
 	for field := range reflect.TypeFor[catalog.Settings]().Fields() {
-		name := field.Tag.Get("json")
-		if elsewhere := slices.Contains([]string{"weights", "weights_version", "bonus_cap_fen"}, name); elsewhere == strings.Contains(body, `id="field-`+name+`"`) {
+		name := strings.TrimSuffix(field.Tag.Get("json"), ",omitempty")
+		if elsewhere := slices.Contains([]string{"weights", "weights_version", "bonus_cap_fen", "category_shares"}, name); elsewhere == strings.Contains(body, `id="field-`+name+`"`) {
 			t.Errorf("%s belongs on another page: %t", name, elsewhere)
 		}
 	}
