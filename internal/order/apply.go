@@ -9,6 +9,7 @@ import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/infra/db"
+	"shangmen/internal/infra/stale"
 )
 
 // MaxNoteChars limits what a person may type as a reason or a note.
@@ -109,11 +110,27 @@ func Apply(ctx context.Context, tx *db.Tx, s State, change Change) (State, error
 	if err := s.emit(ctx, tx, change, from); err != nil {
 		return State{}, err
 	}
+	if err := s.markStale(ctx, tx, from); err != nil {
+		return State{}, err
+	}
 	s.announce(tx, from.order == Dispatching || to.order == Dispatching)
 	if to.job == JobCancelled {
 		s.Job, s.Shares = Job{}, nil
 	}
 	return s, s.ScheduleDeadline(ctx, tx)
+}
+
+// markStale has the figures corrected for the time at which an ended order counts.
+func (s State) markStale(ctx context.Context, tx *db.Tx, from stage) error {
+	if !s.Status.Ended() {
+		return nil
+	}
+	at := cmp.Or(s.Job.EndedAt, s.EndedAt)
+	if (from.order == Completed) != (s.Status == Completed) {
+		// This also changes which of the customer's later orders were their first and second.
+		return stale.Mark(ctx, tx, s.CityID, at, tx.Now)
+	}
+	return stale.Mark(ctx, tx, s.CityID, at, at)
 }
 
 // Announce wakes the order's live pages for something that leaves no event.

@@ -2,13 +2,16 @@
 package report
 
 import (
-	"context"
 	"log/slog"
 
+	"shangmen/internal/base/actor"
 	"shangmen/internal/catalog"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/task"
 )
+
+// Readers may see the dashboard of their cities, and rebuild it.
+var Readers = []actor.Role{actor.Admin, actor.Finance}
 
 // Parts are what the service stands on.
 type Parts struct {
@@ -19,10 +22,15 @@ type Parts struct {
 }
 
 // Service holds the use cases.
-type Service struct{ parts Parts }
+type Service struct {
+	db      *db.DB
+	catalog *catalog.Service
+	log     *slog.Logger
+}
 
 // NewService returns them.
-func NewService(parts Parts) *Service { return &Service{parts} }
-
-// Run keeps the roll-ups until ctx ends.
-func (s *Service) Run(context.Context) {}
+func NewService(parts Parts) *Service {
+	s := &Service{db: parts.DB, catalog: parts.Catalog, log: parts.Log}
+	rebuildTask.Handle(parts.Tasks, s.goOnRebuilding)
+	return s
+}

@@ -10,6 +10,7 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/infra/db"
+	"shangmen/internal/infra/stale"
 )
 
 const (
@@ -19,8 +20,15 @@ const (
 	MaxTextChars = 1000
 )
 
-// AddRating stores an order's one rating.
+// AddRating stores an order's one rating, which counts in the figures for when its job ended.
 func AddRating(ctx context.Context, tx *db.Tx, r Rating) error {
+	ended, err := New(tx).getJobEnd(ctx, getJobEndParams{CityID: r.CityID, OrderID: r.OrderID})
+	if err == nil {
+		err = stale.Mark(ctx, tx, r.CityID, ended, ended)
+	}
+	if err != nil {
+		return err
+	}
 	return New(tx).insertRating(ctx, insertRatingParams(r))
 }
 

@@ -34,6 +34,22 @@ func (q *Queries) getComplaint(ctx context.Context, argID id.Complaint) (Complai
 	return i, err
 }
 
+const getJobEnd = `-- name: getJobEnd :one
+SELECT ended_at FROM jobs WHERE city_id = $1 AND order_id = $2 AND status = 'finished'
+`
+
+type getJobEndParams struct {
+	CityID  id.City
+	OrderID id.Order
+}
+
+func (q *Queries) getJobEnd(ctx context.Context, arg getJobEndParams) (clock.Instant, error) {
+	row := q.db.QueryRowContext(ctx, getJobEnd, arg.CityID, arg.OrderID)
+	var ended_at clock.Instant
+	err := row.Scan(&ended_at)
+	return ended_at, err
+}
+
 const getRating = `-- name: getRating :one
 SELECT city_id, order_id, customer_id, provider_id, service_name, stars, text, created_at FROM ratings WHERE city_id = $1 AND order_id = $2
 `

@@ -105,7 +105,7 @@ func (s *Service) Report(ctx context.Context, who actor.Actor, query Query) (Rep
 	if err := cmp.Or(who.RequireStaff(actor.Staff...), fault.CheckText("district", query.District, maxDistrictChars)); err != nil {
 		return Report{}, err
 	}
-	cities, err := s.citiesOf(ctx, who, query.City)
+	cities, err := s.catalog.CitiesAsked(ctx, who, query.City)
 	if err != nil {
 		return Report{}, err
 	}
@@ -135,18 +135,6 @@ func (s *Service) Report(ctx context.Context, who actor.Actor, query Query) (Rep
 		}
 	}
 	return c.report(categories), nil
-}
-
-func (s *Service) citiesOf(ctx context.Context, who actor.Actor, asked id.City) ([]catalog.City, error) {
-	if asked == 0 {
-		all, err := s.catalog.Cities(ctx)
-		return slices.DeleteFunc(all, func(c catalog.City) bool { return !who.Covers(c.ID) }), err
-	}
-	if !who.Covers(asked) {
-		return nil, fault.ErrForbidden
-	}
-	city, err := s.catalog.City(ctx, asked)
-	return []catalog.City{city}, fault.NotFoundAt("city_id", err)
 }
 
 // dates lists the days asked for, each as its midnight in UTC.

@@ -2,6 +2,9 @@
 INSERT INTO ratings (city_id, order_id, customer_id, provider_id, service_name, stars, text, created_at)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8);
 
+-- name: getJobEnd :one
+SELECT ended_at FROM jobs WHERE city_id = $1 AND order_id = $2 AND status = 'finished';
+
 -- name: getRating :one
 SELECT * FROM ratings WHERE city_id = $1 AND order_id = $2;
 
