@@ -40,7 +40,7 @@ func (q *Queries) findAccountByPhone(ctx context.Context, arg findAccountByPhone
 
 const getAccount = `-- name: getAccount :one
 SELECT a.id, a.role, a.name, a.phone, a.login, a.password_hash, a.staff_cities, a.session_epoch,
-       a.frozen_at, a.frozen_reason, a.created_at,
+       a.frozen_at, a.frozen_reason, a.created_at, a.deleted_at,
        CAST(coalesce(p.id, 0) AS BIGINT) AS provider, CAST(coalesce(p.city_id, 0) AS BIGINT) AS city
 FROM accounts a LEFT JOIN providers p ON p.account_id = a.id
 WHERE a.id = $1
@@ -58,6 +58,7 @@ type getAccountRow struct {
 	FrozenAt     clock.Instant
 	FrozenReason string
 	CreatedAt    clock.Instant
+	DeletedAt    clock.Instant
 	Provider     int64
 	City         int64
 }
@@ -77,6 +78,7 @@ func (q *Queries) getAccount(ctx context.Context, argID id.Account) (getAccountR
 		&i.FrozenAt,
 		&i.FrozenReason,
 		&i.CreatedAt,
+		&i.DeletedAt,
 		&i.Provider,
 		&i.City,
 	)

@@ -148,7 +148,7 @@ func (s *Service) DeleteAddress(ctx context.Context, who actor.Actor, address id
 // inAddressBook runs work with the customer's book locked, and returns the address that work names.
 func (s *Service) inAddressBook(ctx context.Context, who actor.Actor, prefer bool, work func(*db.Tx) (id.Address, error)) (BookEntry, error) {
 	return db.WriteValue(ctx, s.db, func(tx *db.Tx) (BookEntry, error) {
-		if err := New(tx).lockAddressBook(ctx, who.Account); err != nil {
+		if err := TakeTurn(ctx, tx, who.Account); err != nil {
 			return BookEntry{}, err
 		}
 		address, err := work(tx)

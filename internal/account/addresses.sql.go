@@ -151,15 +151,6 @@ func (q *Queries) listAddresses(ctx context.Context, accountID id.Account) ([]Ad
 	return items, nil
 }
 
-const lockAddressBook = `-- name: lockAddressBook :exec
-UPDATE accounts SET role = role WHERE id = $1
-`
-
-func (q *Queries) lockAddressBook(ctx context.Context, argID id.Account) error {
-	_, err := q.db.ExecContext(ctx, lockAddressBook, argID)
-	return err
-}
-
 const preferAddress = `-- name: preferAddress :execrows
 UPDATE addresses SET preference = (SELECT max(mine.preference) + 1 FROM addresses mine WHERE mine.account_id = $2)
 WHERE addresses.id = $1 AND addresses.account_id = $2

@@ -89,7 +89,7 @@ func enterForCaller(ctx context.Context, tx *db.Tx, who actor.Actor, customer id
 }
 
 func addForCaller(ctx context.Context, tx *db.Tx, who actor.Actor, customer id.Account, a NewAddress) (id.Address, error) {
-	if err := New(tx).lockAddressBook(ctx, customer); err != nil {
+	if err := TakeTurn(ctx, tx, customer); err != nil {
 		return 0, err
 	}
 	kept, err := New(tx).listAddresses(ctx, customer)

@@ -50,6 +50,7 @@ type CustomerSummary struct {
 	Name, Phone         string
 	Level               CustomerLevel
 	FrozenAt, CreatedAt clock.Instant
+	DeletedAt           clock.Instant
 }
 
 // CustomerQuery narrows a list. Zero values narrow nothing.
@@ -87,7 +88,7 @@ func findCustomers(ctx context.Context, q db.Querier, who actor.Actor, query Cus
 	found := make([]CustomerSummary, len(rows))
 	for i, row := range rows {
 		found[i] = CustomerSummary{
-			ID: row.ID, Name: row.Name, Phone: row.Phone, Level: CustomerLevel(row.Level), FrozenAt: row.FrozenAt, CreatedAt: row.CreatedAt,
+			ID: row.ID, Name: row.Name, Phone: row.Phone, Level: CustomerLevel(row.Level), FrozenAt: row.FrozenAt, CreatedAt: row.CreatedAt, DeletedAt: row.DeletedAt,
 		}
 	}
 	return found, err
@@ -103,6 +104,15 @@ func coveredCustomer(ctx context.Context, q db.Querier, who actor.Actor, custome
 		return CustomerSummary{}, cmp.Or[error](err, fault.ErrNotFound)
 	}
 	return found[0], nil
+}
+
+// keptCustomer takes the turn of a customer on whom a keeper is about to write.
+func keptCustomer(ctx context.Context, tx *db.Tx, who actor.Actor, customer id.Account) (CustomerSummary, error) {
+	c, err := coveredCustomer(ctx, tx, who, customer, CustomerKeepers)
+	if err != nil {
+		return c, err
+	}
+	return c, TakeTurn(ctx, tx, customer)
 }
 
 // RequireCustomerOf admits staff with one of roles, if the customer is of their cities.
@@ -169,7 +179,7 @@ func (s *Service) CustomerNotes(ctx context.Context, who actor.Actor, customer i
 // NoteCustomer adds a note, which is never changed afterwards.
 func (s *Service) NoteCustomer(ctx context.Context, who actor.Actor, customer id.Account, note string) (CustomerNote, error) {
 	return db.WriteValue(ctx, s.db, func(tx *db.Tx) (CustomerNote, error) {
-		_, err := coveredCustomer(ctx, tx, who, customer, CustomerKeepers)
+		_, err := keptCustomer(ctx, tx, who, customer)
 		if err := cmp.Or(err, fault.RequireText("note", note, maxCustomerNoteChars)); err != nil {
 			return CustomerNote{}, err
 		}
@@ -187,7 +197,7 @@ func (s *Service) NoteCustomer(ctx context.Context, who actor.Actor, customer id
 // GradeCustomer sets a customer's level.
 func (s *Service) GradeCustomer(ctx context.Context, who actor.Actor, customer id.Account, level CustomerLevel) (CustomerSummary, error) {
 	return db.WriteValue(ctx, s.db, func(tx *db.Tx) (CustomerSummary, error) {
-		c, err := coveredCustomer(ctx, tx, who, customer, CustomerKeepers)
+		c, err := keptCustomer(ctx, tx, who, customer)
 		if err := cmp.Or(err, fault.CheckChoice("level", level, CustomerLevels...)); err != nil || c.Level == level {
 			return c, err
 		}

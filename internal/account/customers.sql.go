@@ -155,10 +155,11 @@ func (q *Queries) listOrdersOfCustomer(ctx context.Context, arg listOrdersOfCust
 }
 
 const searchCustomers = `-- name: searchCustomers :many
-SELECT a.id, a.name, a.phone, a.frozen_at, a.created_at, coalesce(l.level, 'standard') AS level
+SELECT a.id, a.name, a.phone, a.frozen_at, a.created_at, a.deleted_at, coalesce(l.level, 'standard') AS level
 FROM accounts a LEFT JOIN customer_levels l ON l.customer_id = a.id
 WHERE a.role = 'customer'
   AND a.id BETWEEN CAST($1 AS BIGINT) AND CAST($2 AS BIGINT)
+  AND (a.deleted_at = 0 OR a.id = CAST($2 AS BIGINT))
   AND (a.created_at, a.id) < (CAST($3 AS BIGINT), CAST($4 AS BIGINT))
   AND CAST($5 AS TEXT) IN ('', coalesce(l.level, 'standard'))
   AND (lower(a.name) LIKE lower(CAST($6 AS TEXT)) ESCAPE '!' OR a.phone LIKE CAST($6 AS TEXT) ESCAPE '!')
@@ -187,10 +188,11 @@ type searchCustomersRow struct {
 	Phone     string
 	FrozenAt  clock.Instant
 	CreatedAt clock.Instant
+	DeletedAt clock.Instant
 	Level     string
 }
 
-// A customer belongs to each city where they have an address or an order.
+// A customer belongs to each city where they have an address or an order. One who is deleted is found only by id.
 func (q *Queries) searchCustomers(ctx context.Context, arg searchCustomersParams) ([]searchCustomersRow, error) {
 	rows, err := q.db.QueryContext(ctx, searchCustomers,
 		arg.LeastID,
@@ -215,6 +217,7 @@ func (q *Queries) searchCustomers(ctx context.Context, arg searchCustomersParams
 			&i.Phone,
 			&i.FrozenAt,
 			&i.CreatedAt,
+			&i.DeletedAt,
 			&i.Level,
 		); err != nil {
 			return nil, err
@@ -246,7 +249,7 @@ func (q *Queries) setCustomerLevel(ctx context.Context, arg setCustomerLevelPara
 }
 
 const setCustomerName = `-- name: setCustomerName :exec
-UPDATE accounts SET name = $2 WHERE id = $1 AND role = 'customer'
+UPDATE accounts SET name = $2 WHERE id = $1 AND role = 'customer' AND deleted_at = 0
 `
 
 type setCustomerNameParams struct {

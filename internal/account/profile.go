@@ -85,6 +85,8 @@ type Profile struct {
 	// FrozenAt is 0 unless the account is frozen. The reason is for staff alone.
 	FrozenAt     clock.Instant
 	FrozenReason string
+	// DeletedAt is 0 but for a customer who has been deleted.
+	DeletedAt clock.Instant
 
 	password PasswordHash
 	epoch    int64
@@ -114,7 +116,7 @@ func LoadProfile(ctx context.Context, q db.Querier, account id.Account) (Profile
 }
 
 func lockProfile(ctx context.Context, tx *db.Tx, account id.Account) (Profile, error) {
-	if err := New(tx).lockAccount(ctx, account); err != nil {
+	if err := TakeTurn(ctx, tx, account); err != nil {
 		return Profile{}, err
 	}
 	return LoadProfile(ctx, tx, account)
@@ -124,7 +126,7 @@ func (r getAccountRow) profile() (Profile, error) {
 	p := Profile{
 		Actor: actor.Actor{Role: r.Role, Account: r.ID, Provider: id.Provider(r.Provider), City: id.City(r.City)},
 		Name:  r.Name, Phone: r.Phone, Login: r.Login, CreatedAt: r.CreatedAt, FrozenAt: r.FrozenAt, FrozenReason: r.FrozenReason,
-		password: PasswordHash(r.PasswordHash), epoch: r.SessionEpoch,
+		DeletedAt: r.DeletedAt, password: PasswordHash(r.PasswordHash), epoch: r.SessionEpoch,
 	}
 	cities, err := readList[id.City](r.StaffCities)
 	p.Cities = cities

@@ -71,6 +71,9 @@ func newSessionCache(database *db.DB) sessionCache {
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 			defer cancel()
 			p, err := LoadProfile(ctx, database.Reader(), account)
+			if p.DeletedAt != 0 { // a sign-in may have overtaken the deletion
+				err = fault.ErrNotFound
+			}
 			return rights{who: p.Actor, epoch: p.epoch, frozen: p.FrozenAt != 0}, err
 		},
 	}

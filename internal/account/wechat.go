@@ -135,7 +135,7 @@ func bindWeChat(ctx context.Context, tx *db.Tx, p Profile, user wechat.Identity)
 		return ErrFrozen
 	}
 	q := New(tx)
-	if err := q.lockAccount(ctx, p.Account); err != nil {
+	if err := TakeTurn(ctx, tx, p.Account); err != nil {
 		return err
 	}
 	if err := q.deleteOpenID(ctx, deleteOpenIDParams{AccountID: p.Account, AppID: user.AppID}); err != nil {

@@ -40,10 +40,11 @@ type CustomerSummary struct {
 	CustomerGrade
 	Frozen    bool      `json:"frozen"`
 	CreatedAt time.Time `json:"created_at"`
+	Deleted   bool      `json:"deleted,omitzero" doc:"One who is deleted is not listed, and has no name or phone of their own."`
 }
 
 func showCustomer(c account.CustomerSummary) CustomerSummary {
-	return CustomerSummary{c.ID, c.Name, c.Phone, CustomerGrade{c.Level}, c.FrozenAt != 0, c.CreatedAt.In(time.UTC)}
+	return CustomerSummary{c.ID, c.Name, c.Phone, CustomerGrade{c.Level}, c.FrozenAt != 0, c.CreatedAt.In(time.UTC), c.DeletedAt != 0}
 }
 
 func (a *API) listCustomers(ctx context.Context, who actor.Actor, in *struct {

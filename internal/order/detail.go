@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"shangmen/internal/base/actor"
+	"shangmen/internal/base/clock"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/infra/db"
@@ -41,11 +42,24 @@ func (s State) Authorise(who actor.Actor) error {
 	}
 }
 
+// ShowsContact reports whether the job's providers may still see whom and where it is for: until a day after it.
+// One that is left unfinished counts as over when it was due to be, and no later start or finish reopens it.
+func (s State) ShowsContact(now clock.Instant) bool {
+	until := s.Job.EndAt.Add(contactKeptFor)
+	if started := s.Job.StartedAt; started != 0 && started < until {
+		until = max(until, started.Add(s.Minutes.Duration()+contactKeptFor))
+	}
+	if ended := s.Job.EndedAt; ended != 0 && ended < until {
+		until = ended.Add(contactKeptFor)
+	}
+	return now < until
+}
+
 // Detail is everything on an order's page.
 type Detail struct {
 	State
 	Lines []Line
-	// Contact and Photos are zero for a provider whose job ended more than a day ago.
+	// Contact and Photos are zero for a provider, unless ShowsContact.
 	Contact      Contact
 	Photos       []Photo
 	ProviderName string
@@ -79,7 +93,7 @@ func (s *Service) Get(ctx context.Context, who actor.Actor, order id.Order) (Det
 		if d.Lines, err = New(q).listLines(ctx, listLinesParams{CityID: d.CityID, OrderID: order}); err != nil {
 			return err
 		}
-		if !who.Is(actor.Providers...) || d.Job.Status.Live() || s.db.Now().Sub(d.Job.EndedAt) < contactKeptFor {
+		if !who.Is(actor.Providers...) || d.ShowsContact(s.db.Now()) {
 			if d.Contact, err = New(q).getContact(ctx, getContactParams{CityID: d.CityID, OrderID: order}); err != nil {
 				return err
 			}

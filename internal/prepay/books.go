@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"shangmen/internal/account"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
@@ -67,7 +68,7 @@ func (b *books) Demand(ctx context.Context) (payment.Demand, error) {
 	return payment.Demand{Amount: b.pack.PriceFen, Description: b.description(), Until: b.tx.Now.Add(pay.MaxWithin)}, err
 }
 
-// Paid fills the pack with the first payment, and returns any other.
+// Paid fills the pack with the first payment, and returns any other, or one that comes after its customer was deleted.
 func (b *books) Paid(ctx context.Context, trade payment.Trade) error {
 	err := b.post(ctx, "trade:"+trade.ID.String(),
 		ledger.Into(trade.Channel, trade.Holder, trade.AmountFen),
@@ -79,7 +80,18 @@ func (b *books) Paid(ctx context.Context, trade payment.Trade) error {
 		return b.refund(ctx, trade, trade.AmountFen)
 	}
 	b.pack.TradeID, b.pack.VisitsLeft, b.pack.BalanceFen = trade.ID, b.pack.Visits, trade.AmountFen
-	return cmp.Or(b.pack.Save(ctx, b.tx), billOf(b.pack).Abandon(ctx, b.tx))
+	customer, err := account.LoadProfile(ctx, b.tx, b.pack.CustomerID)
+	if err := cmp.Or(err, b.pack.Save(ctx, b.tx), billOf(b.pack).Abandon(ctx, b.tx)); err != nil || customer.DeletedAt == 0 {
+		return err
+	}
+	return b.refundVisits(ctx, trade)
+}
+
+// refundVisits returns the worth of all that are left, by the trade that bought them.
+func (b *books) refundVisits(ctx context.Context, trade payment.Trade) error {
+	p, amount := &b.pack, b.pack.BalanceFen
+	p.VisitsRefunded, p.VisitsLeft, p.BalanceFen = p.VisitsRefunded+p.VisitsLeft, 0, 0
+	return cmp.Or(p.Save(ctx, b.tx), b.refund(ctx, trade, amount))
 }
 
 func (b *books) refund(ctx context.Context, trade payment.Trade, amount money.Fen) error {

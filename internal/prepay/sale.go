@@ -106,6 +106,9 @@ func (s *Service) Sell(ctx context.Context, who actor.Actor, sale Sale, key once
 		return pack.Pack{}, err
 	}
 	return db.WriteValue(ctx, s.db, func(tx *db.Tx) (pack.Pack, error) {
+		if err := account.TakeTurn(ctx, tx, sale.Customer); err != nil {
+			return pack.Pack{}, err
+		}
 		fresh, err := onSale(ctx, tx, sale.Customer, sale.Deal)
 		switch {
 		case err != nil:
@@ -152,9 +155,9 @@ func (s *Service) Refund(ctx context.Context, who actor.Actor, wanted id.Pack, r
 		if err != nil {
 			return err
 		}
-		p.VisitsRefunded, p.VisitsLeft, p.BalanceFen = p.VisitsRefunded+p.VisitsLeft, 0, 0
+		err = b.refundVisits(ctx, trade)
 		refunded = *p
-		return cmp.Or(p.Save(ctx, b.tx), b.refund(ctx, trade, amount), b.record(ctx, who, refundedByStaff, fmt.Sprintf("¥%s %s", amount, reason)))
+		return cmp.Or(err, b.record(ctx, who, refundedByStaff, fmt.Sprintf("¥%s %s", amount, reason)))
 	})
 	return refunded, err
 }

@@ -5,15 +5,287 @@ package privacy
 
 import (
 	"context"
+
+	"shangmen/internal/base/clock"
+	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
 )
 
-const countCities = `-- name: countCities :one
-SELECT count(*) FROM cities
+const deleteErasure = `-- name: deleteErasure :exec
+DELETE FROM erasures WHERE customer_id = $1
 `
 
-func (q *Queries) countCities(ctx context.Context) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countCities)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+func (q *Queries) deleteErasure(ctx context.Context, customerID id.Account) error {
+	_, err := q.db.ExecContext(ctx, deleteErasure, customerID)
+	return err
+}
+
+const getContentType = `-- name: getContentType :one
+SELECT content_type FROM uploads WHERE id = $1
+`
+
+func (q *Queries) getContentType(ctx context.Context, argID id.Upload) (string, error) {
+	row := q.db.QueryRowContext(ctx, getContentType, argID)
+	var content_type string
+	err := row.Scan(&content_type)
+	return content_type, err
+}
+
+const listCities = `-- name: listCities :many
+SELECT id, name, zone FROM cities
+`
+
+type listCitiesRow struct {
+	ID   id.City
+	Name string
+	Zone string
+}
+
+func (q *Queries) listCities(ctx context.Context) ([]listCitiesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listCities)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listCitiesRow
+	for rows.Next() {
+		var i listCitiesRow
+		if err := rows.Scan(&i.ID, &i.Name, &i.Zone); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listOpenComplaints = `-- name: listOpenComplaints :many
+SELECT id, order_id, service_name FROM complaints
+WHERE customer_id = $1 AND status = 'open' ORDER BY created_at, id LIMIT CAST($2 AS BIGINT)
+`
+
+type listOpenComplaintsParams struct {
+	CustomerID id.Account
+	Most       int64
+}
+
+type listOpenComplaintsRow struct {
+	ID          int64
+	OrderID     id.Order
+	ServiceName string
+}
+
+func (q *Queries) listOpenComplaints(ctx context.Context, arg listOpenComplaintsParams) ([]listOpenComplaintsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listOpenComplaints, arg.CustomerID, arg.Most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listOpenComplaintsRow
+	for rows.Next() {
+		var i listOpenComplaintsRow
+		if err := rows.Scan(&i.ID, &i.OrderID, &i.ServiceName); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listOpenIDs = `-- name: listOpenIDs :many
+SELECT open_id FROM wechat_users WHERE account_id = $1 ORDER BY app_id
+`
+
+func (q *Queries) listOpenIDs(ctx context.Context, accountID id.Account) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, listOpenIDs, accountID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var open_id string
+		if err := rows.Scan(&open_id); err != nil {
+			return nil, err
+		}
+		items = append(items, open_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listOrders = `-- name: listOrders :many
+SELECT id, earliest_at FROM all_orders
+WHERE customer_id = $1 AND (earliest_at, id) < (CAST($2 AS BIGINT), CAST($3 AS BIGINT))
+ORDER BY earliest_at DESC, id DESC LIMIT CAST($4 AS BIGINT)
+`
+
+type listOrdersParams struct {
+	CustomerID id.Account
+	BeforeKey  int64
+	BeforeID   int64
+	Most       int64
+}
+
+type listOrdersRow struct {
+	ID         id.Order
+	EarliestAt clock.Instant
+}
+
+func (q *Queries) listOrders(ctx context.Context, arg listOrdersParams) ([]listOrdersRow, error) {
+	rows, err := q.db.QueryContext(ctx, listOrders,
+		arg.CustomerID,
+		arg.BeforeKey,
+		arg.BeforeID,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listOrdersRow
+	for rows.Next() {
+		var i listOrdersRow
+		if err := rows.Scan(&i.ID, &i.EarliestAt); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listOwedCompensations = `-- name: listOwedCompensations :many
+SELECT c.order_id, o.service_name, c.amount_fen
+FROM orders o JOIN compensations c ON c.city_id = o.city_id AND c.order_id = o.id
+WHERE o.customer_id = $1 AND c.status = 'owed' ORDER BY c.created_at, c.id LIMIT CAST($2 AS BIGINT)
+`
+
+type listOwedCompensationsParams struct {
+	CustomerID id.Account
+	Most       int64
+}
+
+type listOwedCompensationsRow struct {
+	OrderID     id.Order
+	ServiceName string
+	AmountFen   money.Fen
+}
+
+func (q *Queries) listOwedCompensations(ctx context.Context, arg listOwedCompensationsParams) ([]listOwedCompensationsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listOwedCompensations, arg.CustomerID, arg.Most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listOwedCompensationsRow
+	for rows.Next() {
+		var i listOwedCompensationsRow
+		if err := rows.Scan(&i.OrderID, &i.ServiceName, &i.AmountFen); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listUnsettledOrders = `-- name: listUnsettledOrders :many
+SELECT id FROM orders
+WHERE customer_id = $1
+  AND (status NOT IN ('completed', 'cancelled', 'closed') OR refund_owed_fen > 0 OR payable_fen - waived_fen > paid_fen + drawn_fen - refunded_fen)
+ORDER BY earliest_at, id LIMIT CAST($2 AS BIGINT)
+`
+
+type listUnsettledOrdersParams struct {
+	CustomerID id.Account
+	Most       int64
+}
+
+// An order in history has ended, with nothing owed or disputed.
+func (q *Queries) listUnsettledOrders(ctx context.Context, arg listUnsettledOrdersParams) ([]id.Order, error) {
+	rows, err := q.db.QueryContext(ctx, listUnsettledOrders, arg.CustomerID, arg.Most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []id.Order
+	for rows.Next() {
+		var id id.Order
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const lockErasure = `-- name: lockErasure :one
+UPDATE erasures SET last_pass = last_pass WHERE customer_id = $1 RETURNING customer_id, before_key, before_id, last_pass
+`
+
+func (q *Queries) lockErasure(ctx context.Context, customerID id.Account) (Erasure, error) {
+	row := q.db.QueryRowContext(ctx, lockErasure, customerID)
+	var i Erasure
+	err := row.Scan(
+		&i.CustomerID,
+		&i.BeforeKey,
+		&i.BeforeID,
+		&i.LastPass,
+	)
+	return i, err
+}
+
+const saveErasure = `-- name: saveErasure :exec
+INSERT INTO erasures (customer_id, before_key, before_id, last_pass) VALUES ($1, $2, $3, $4)
+ON CONFLICT (customer_id) DO UPDATE SET before_key = $2, before_id = $3, last_pass = $4
+`
+
+type saveErasureParams struct {
+	CustomerID id.Account
+	BeforeKey  int64
+	BeforeID   int64
+	LastPass   bool
+}
+
+func (q *Queries) saveErasure(ctx context.Context, arg saveErasureParams) error {
+	_, err := q.db.ExecContext(ctx, saveErasure,
+		arg.CustomerID,
+		arg.BeforeKey,
+		arg.BeforeID,
+		arg.LastPass,
+	)
+	return err
 }

@@ -9,6 +9,7 @@ import (
 
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/base/phone"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/stale"
 )
@@ -51,13 +52,16 @@ func RatingsIn(ctx context.Context, q db.Querier, cities []id.City, request pagi
 	return paging.Cut(window, rows, Rating.position), err
 }
 
-// RatingsFor reads one provider's ratings, newest first.
+// RatingsFor reads one provider's ratings, newest first, with no phone number in them.
 func RatingsFor(ctx context.Context, q db.Querier, p id.Provider, request paging.Request) (paging.Page[Rating], error) {
 	window, err := request.Window(paging.Descending)
 	if err != nil {
 		return paging.Page[Rating]{}, err
 	}
 	rows, err := New(q).listProviderRatings(ctx, listProviderRatingsParams{ProviderID: p, BeforeKey: window.Key, BeforeID: window.ID, Most: window.Fetch()})
+	for i := range rows {
+		rows[i].Text = phone.Mask(rows[i].Text)
+	}
 	return paging.Cut(window, rows, Rating.position), err
 }
 

@@ -3,7 +3,7 @@ INSERT INTO accounts (id, role, name, phone, password_hash, created_at) VALUES (
 
 -- name: getAccount :one
 SELECT a.id, a.role, a.name, a.phone, a.login, a.password_hash, a.staff_cities, a.session_epoch,
-       a.frozen_at, a.frozen_reason, a.created_at,
+       a.frozen_at, a.frozen_reason, a.created_at, a.deleted_at,
        CAST(coalesce(p.id, 0) AS BIGINT) AS provider, CAST(coalesce(p.city_id, 0) AS BIGINT) AS city
 FROM accounts a LEFT JOIN providers p ON p.account_id = a.id
 WHERE a.id = $1;

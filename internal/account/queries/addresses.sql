@@ -19,8 +19,5 @@ SELECT * FROM addresses WHERE id = $1 AND account_id = $2;
 -- name: listAddresses :many
 SELECT * FROM addresses WHERE account_id = $1 ORDER BY preference DESC, created_at, id;
 
--- name: lockAddressBook :exec
-UPDATE accounts SET role = role WHERE id = $1;
-
 -- name: getAddressCity :one
 SELECT name, adcode, lng, lat FROM cities WHERE id = $1 AND status = 'enabled';

@@ -1,9 +1,10 @@
--- A customer belongs to each city where they have an address or an order.
+-- A customer belongs to each city where they have an address or an order. One who is deleted is found only by id.
 -- name: searchCustomers :many
-SELECT a.id, a.name, a.phone, a.frozen_at, a.created_at, coalesce(l.level, 'standard') AS level
+SELECT a.id, a.name, a.phone, a.frozen_at, a.created_at, a.deleted_at, coalesce(l.level, 'standard') AS level
 FROM accounts a LEFT JOIN customer_levels l ON l.customer_id = a.id
 WHERE a.role = 'customer'
   AND a.id BETWEEN CAST(sqlc.arg(least_id) AS BIGINT) AND CAST(sqlc.arg(most_id) AS BIGINT)
+  AND (a.deleted_at = 0 OR a.id = CAST(sqlc.arg(most_id) AS BIGINT))
   AND (a.created_at, a.id) < (CAST(sqlc.arg(before_key) AS BIGINT), CAST(sqlc.arg(before_id) AS BIGINT))
   AND CAST(sqlc.arg(of_level) AS TEXT) IN ('', coalesce(l.level, 'standard'))
   AND (lower(a.name) LIKE lower(CAST(sqlc.arg(pattern) AS TEXT)) ESCAPE '!' OR a.phone LIKE CAST(sqlc.arg(pattern) AS TEXT) ESCAPE '!')
@@ -36,4 +37,4 @@ WHERE n.customer_id = $1
 ORDER BY n.created_at DESC, n.id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
 -- name: setCustomerName :exec
-UPDATE accounts SET name = $2 WHERE id = $1 AND role = 'customer';
+UPDATE accounts SET name = $2 WHERE id = $1 AND role = 'customer' AND deleted_at = 0;

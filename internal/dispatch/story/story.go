@@ -179,9 +179,9 @@ func (t telling) crew(d dispatch.Decision) string {
 	return t.Text("trail.crew", "name", t.provider(d.ProviderID), "others", t.list(others))
 }
 
-// excuse puts a give-back's note, which is "excuse" or "excuse: text", into words.
+// excuse puts a give-back's note, which is "excuse" or "excuse: text" until its customer is deleted, into words.
 func (t telling) excuse(s dispatch.Step) string {
-	if s.Detail.Cause != order.GivenBack {
+	if s.Detail.Cause != order.GivenBack || s.Note == "" {
 		return t.because(s.Note)
 	}
 	excuse, note, noted := strings.Cut(s.Note, ": ")

@@ -47,7 +47,8 @@ func openSQLite(ctx context.Context, config Config) (engine, error) {
 	if config.Scratch {
 		synchronous = "synchronous(OFF)"
 	}
-	writes, err := sqlitePool(file, 1, "journal_mode(WAL)", synchronous, "foreign_keys(ON)", "cache_size(-32768)")
+	// Without secure_delete, what is erased of a deleted customer would linger in the file's free space.
+	writes, err := sqlitePool(file, 1, "journal_mode(WAL)", synchronous, "foreign_keys(ON)", "cache_size(-32768)", "secure_delete(ON)")
 	if err != nil {
 		return nil, err
 	}

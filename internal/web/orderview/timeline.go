@@ -17,7 +17,9 @@ func (w Words) Timeline(happenings []order.Happening, providers map[id.Provider]
 	for i, h := range happenings {
 		step := w.step(h.Event)
 		step.Who = w.Text(Key("role", h.Event.ActorRole))
-		if h.Event.ActorRole != actor.System {
+		if h.Event.ActorRole == actor.Customer && h.ActorName == actor.DeletedName {
+			step.Who = w.Text("privacy.deleted_customer")
+		} else if h.Event.ActorRole != actor.System {
 			step.Who += " " + h.ActorName
 		}
 		switch name := providers[h.Event.Snapshot.Job.Provider]; {

@@ -8,6 +8,7 @@ import (
 
 	"shangmen/internal/account"
 	"shangmen/internal/app"
+	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
@@ -89,7 +90,7 @@ type customerView struct {
 	OrderPaging, NotePaging page.Paging
 	Wallet                  wallet
 	Regulars                regulars
-	MayKeep                 bool
+	MayKeep, SeesBills      bool
 	Form                    *page.Form
 }
 
@@ -127,7 +128,8 @@ func (p pages) showCustomer(r *page.Request) error {
 		return err
 	}
 	view := customerView{
-		words: w, Customer: file, Notes: notes.Items, MayKeep: r.Actor.Is(account.CustomerKeepers...), Form: r.Form,
+		words: w, Customer: file, Notes: notes.Items, Form: r.Form,
+		MayKeep: r.Actor.Is(account.CustomerKeepers...) && file.DeletedAt == 0, SeesBills: r.Actor.Is(actor.Admin, actor.Support, actor.Finance),
 		OrderPaging: pagingBy(r, customer, "orders", orders.Next), NotePaging: pagingBy(r, customer, "notes", notes.Next),
 	}
 	for _, o := range orders.Items {

@@ -55,6 +55,9 @@ func (p pages) showAccount(r *page.Request) error {
 	if err != nil {
 		return err
 	}
+	if of.DeletedAt != 0 && r.Actor.Is(account.CustomerViewers...) {
+		return r.Redirect("/console/customers/" + of.Account.String())
+	}
 	w, err := p.words(r)
 	if err != nil {
 		return err

@@ -1,0 +1,170 @@
+package privacy_test
+
+import (
+	"fmt"
+	"time"
+
+	"shangmen/internal/account"
+	"shangmen/internal/app/apptest"
+	"shangmen/internal/base/actor"
+	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
+	"shangmen/internal/base/paging"
+	"shangmen/internal/booking"
+	"shangmen/internal/dispatch"
+	"shangmen/internal/infra/once"
+	"shangmen/internal/order"
+	"shangmen/internal/payment"
+	"shangmen/internal/prepay"
+	"shangmen/internal/review"
+	"shangmen/internal/roster"
+)
+
+// story is a customer about whom something has been typed in every field that takes text. A feature
+// that keeps more about customers adds to it.
+type story struct {
+	world
+	c             apptest.Customer
+	worker, other actor.Actor
+	session       account.Session
+	// theirs is what the customer has typed or been shown, and internal the rest.
+	theirs, internal []string
+	// served has an order in history, and then one in the working tables.
+	served    []id.Order
+	complaint id.Complaint
+	pack      id.Pack
+	series    id.Series
+}
+
+func (s *story) own(field string) string {
+	s.theirs = append(s.theirs, fmt.Sprintf("%s-%s-%d.", mark, field, len(s.served)))
+	return s.theirs[len(s.theirs)-1]
+}
+
+func (s *story) note(field string) string {
+	s.internal = append(s.internal, fmt.Sprintf("%s-internal-%s-%d.", mark, field, len(s.served)))
+	return s.internal[len(s.internal)-1]
+}
+
+func (w world) tell() *story {
+	ctx := w.T.Context()
+	s := &story{world: w, c: w.register(), worker: w.Worker("甲阿姨", 0), other: w.Worker("乙阿姨", 2)}
+	s.Done(s.Accounts.NoteCustomer(ctx, s.support, s.c.Account, s.note("note")))
+	s.Done(s.Accounts.GradeCustomer(ctx, s.support, s.c.Account, account.VIP))
+	s.Done(s.Accounts.Freeze(ctx, s.support, s.c.Account, s.note("freeze")))
+	s.Done(s.Accounts.Unfreeze(ctx, s.support, s.c.Account, s.note("unfreeze")))
+	s.Done(s.Booking.Grant(ctx, s.support, booking.Gift{Customer: s.c.Account, Campaign: s.Campaign(), Reason: s.note("gift")}, ""))
+
+	s.haveADay(0)
+	s.Advance(s.On(17, "06:00"))
+	s.Done(s.Archive.Sweep(ctx, s.City.ID))
+	s.haveADay(17)
+	s.comeAgain()
+
+	s.signIn()
+	session, err := s.Accounts.SignInByMiniProgram(ctx, s.wechat.LoginCode(s.own("openid"), ""), s.wechat.PhoneCode(ownPhone), "")
+	s.Must(err)
+	inbox, err := s.Messages.Inbox(ctx, s.c.Actor, false, paging.Request{})
+	s.Must(err)
+	s.Done(s.Messages.Read(ctx, s.c.Actor, inbox.Items[0].ID))
+	s.Must(s.Messages.ReadThrough(ctx, s.c.Actor, inbox.Items[1].ID))
+	s.photo(s.c.Actor)
+	s.session = session
+	return s
+}
+
+func (s *story) haveADay(day int) {
+	o := s.book(day)
+	s.doTheJob(o)
+	s.fallOut(o, day)
+	s.bookByPhone(day)
+	s.served = append(s.served, o)
+}
+
+func (s *story) book(day int) id.Order {
+	ctx := s.T.Context()
+	placed, err := s.Booking.Place(ctx, s.c.Actor, booking.Request{
+		Service: s.Service, Address: s.c.Address, Start: s.On(day, "13:00"), Quantity: 2, Notes: s.own("notes"), Photos: s.photo(s.c.Actor), ExternalID: s.own("import"),
+	}, once.Key(mark+"-key-"+fmt.Sprint(day)))
+	s.Must(err)
+	checkout, err := s.Booking.Pay(ctx, s.c.Actor, placed.ID, byWeChat)
+	s.Must(err)
+	s.Must(s.scan(checkout.Trade))
+	s.Done(s.Booking.Reschedule(ctx, s.c.Actor, placed.ID, booking.Move{Start: s.On(day, "14:00"), Reason: s.own("move")}))
+	address := s.address("")
+	address.Area, address.Detail = s.own("area"), s.own("door")
+	corrected, err := s.Accounts.AddCustomerAddress(ctx, s.support, s.c.Account, address)
+	s.Must(err)
+	s.Done(s.Booking.Readdress(ctx, s.support, placed.ID, booking.Correction{Address: corrected.ID, Reason: s.note("readdress")}))
+	if day > 0 {
+		s.Done(s.Dispatch.PlanDay(ctx, s.admin, s.City.ID, s.Clock.Now().In(s.City.Zone).Format(time.DateOnly)))
+	}
+	return placed.ID
+}
+
+func (s *story) doTheJob(o id.Order) {
+	ctx := s.T.Context()
+	s.Done(s.Dispatch.Assign(ctx, s.admin, o, s.other.Provider, s.note("assign")))
+	s.Must(s.Dispatch.GiveBack(ctx, s.other, o, dispatch.Excuses[0], s.note("give-back")))
+	s.Done(s.Dispatch.Act(ctx, s.admin, dispatch.Move{Action: dispatch.DoWithdraw, Order: o, Reason: s.note("withdraw")}))
+	s.Done(s.Dispatch.Act(ctx, s.admin, dispatch.Move{Action: dispatch.DoOffer, Order: o, Provider: s.worker.Provider, Reason: s.note("offer")}))
+	s.Done(s.Dispatch.Accept(ctx, s.worker, s.Offer(s.worker).Offer))
+	s.Advance(s.Order(o).Job.StartAt)
+	s.Done(s.Booking.Start(ctx, s.worker, o, booking.Report{Note: s.note("start"), Photos: s.photo(s.worker)}))
+	s.Extend(s.worker, s.c, o, booking.Proposal{Minutes: 30, Note: s.own("extra"), Parts: order.Parts{{Name: s.own("part"), Quantity: 2, UnitPrice: money.Yuan}}})
+	s.Done(s.Booking.PayLink(ctx, s.worker, o))
+	s.Done(s.Booking.Receive(ctx, s.worker, o, booking.Receipt{Channel: payment.Cash, Amount: s.Order(o).OwingFen(), Note: s.note("cash")}, ""))
+	s.Advance(s.Order(o).Job.EndAt)
+	s.Done(s.Booking.Finish(ctx, s.worker, o, booking.Report{Note: s.note("finish"), Photos: s.photo(s.worker)}))
+}
+
+func (s *story) fallOut(o id.Order, day int) {
+	ctx := s.T.Context()
+	s.Done(s.Booking.Rate(ctx, s.c.Actor, o, 2, s.own("rating")))
+	complaint, err := s.Booking.Complain(ctx, s.c.Actor, o, s.own("complaint"), s.photo(s.c.Actor))
+	s.Must(err)
+	s.complaint = complaint.ID
+	s.Done(s.Booking.Judge(ctx, s.support, complaint.ID, review.Dismissed, s.own("judgement")))
+	damage, err := s.Booking.Compensate(ctx, s.support, o, booking.Damage{Amount: 20 * money.Yuan, ProviderPart: money.Yuan, Reason: s.own("damage")}, "")
+	s.Must(err)
+	s.Done(s.Booking.PayCompensation(ctx, s.finance, damage.ID, payment.Cash))
+	redo, err := s.Booking.BookFollowUp(ctx, s.support, o, booking.FollowUp{Kind: order.Redo, Start: s.On(day+1, "15:00"), Reason: s.own("redo")}, "")
+	s.Must(err)
+	s.Done(s.Booking.Cancel(ctx, s.c.Actor, redo.ID, booking.Cancellation{Reason: s.own("cancel")}))
+}
+
+func (s *story) bookByPhone(day int) {
+	ctx := s.T.Context()
+	placed, err := s.Booking.PlaceFor(ctx, s.support, booking.StaffRequest{
+		Request:  booking.Request{Service: s.Service, Address: s.c.Address, Start: s.On(day+2, "09:00"), Quantity: 1},
+		Customer: s.c.Account, Price: new(40 * money.Yuan), PriceReason: s.note("price"),
+	}, "")
+	s.Must(err)
+	s.Done(s.Booking.Receive(ctx, s.support, placed.ID, booking.Receipt{Channel: payment.Transfer, Amount: 40 * money.Yuan, Note: s.note("transfer")}, ""))
+	s.Done(s.Booking.Refund(ctx, s.support, placed.ID, booking.Part{Amount: money.Yuan, Reason: s.note("refund")}, ""))
+	s.Done(s.Booking.Cancel(ctx, s.support, placed.ID, booking.Cancellation{Reason: s.note("call-off")}))
+	s.refundByHand(booking.PaymentBill(placed.ID), s.note("returned"))
+}
+
+func (w world) refundByHand(bill payment.Bill, note string) {
+	refunds, err := bill.Refunds(w.T.Context(), w.DB.Reader())
+	w.Must(err)
+	for _, refund := range refunds {
+		w.Must(w.Payments.ConfirmByHand(w.T.Context(), w.finance, refund.ID, payment.Transfer, note))
+	}
+}
+
+func (s *story) comeAgain() {
+	ctx := s.T.Context()
+	s.pack = s.BuyPack(s.c, 1, 3, 120*money.Yuan)
+	s.series = s.Weekly(s.c, time.Friday, 9*60, 1, func(n *roster.NewSeries) { n.Notes = s.own("series") }).ID
+	s.Done(s.Roster.End(ctx, s.c.Actor, s.series))
+	refunded, err := s.Packs.Refund(ctx, s.support, s.pack, s.note("pack"))
+	s.Must(err)
+	sold, err := s.Packs.Sell(ctx, s.support, prepay.Sale{Customer: s.c.Account, Deal: refunded.DealID, Channel: payment.Cash}, "")
+	s.Must(err)
+	s.Done(s.Packs.Refund(ctx, s.c.Actor, sold.ID, ""))
+	s.refundByHand(prepay.PaymentBill(sold), s.note("pack-returned"))
+	s.Must(s.Roster.SetStance(ctx, s.c.Actor, 0, s.worker.Provider, review.Favourite))
+	s.wait(time.Minute)
+}

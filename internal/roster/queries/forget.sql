@@ -1,0 +1,2 @@
+-- name: forgetSeriesNotes :exec
+UPDATE series SET notes = '' WHERE customer_id = $1;
