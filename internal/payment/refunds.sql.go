@@ -112,8 +112,8 @@ func (q *Queries) insertRefund(ctx context.Context, arg insertRefundParams) (Ref
 }
 
 const listBillRefunds = `-- name: listBillRefunds :many
-SELECT r.city_id, r.id, r.trade_id, r.reference, r.amount_fen, r.status, r.round, r.problem, r.code, r.channel, r.created_at, r.confirmed_at FROM trades t JOIN refunds r ON r.city_id = t.city_id AND r.trade_id = t.id
-WHERE t.city_id = $1 AND t.client = $2 AND t.reference = $3
+SELECT r.city_id, r.id, r.trade_id, r.reference, r.amount_fen, r.status, r.round, r.problem, r.code, r.channel, r.created_at, r.confirmed_at FROM refunds r
+WHERE r.city_id = $1 AND r.trade_id IN (SELECT t.id FROM trades t WHERE t.city_id = $1 AND t.client = $2 AND t.reference = $3)
 ORDER BY r.created_at, r.id
 `
 
@@ -123,6 +123,7 @@ type listBillRefundsParams struct {
 	Reference string
 }
 
+// As a join, SQLite would go through all of the city's refunds.
 func (q *Queries) listBillRefunds(ctx context.Context, arg listBillRefundsParams) ([]Refund, error) {
 	rows, err := q.db.QueryContext(ctx, listBillRefunds, arg.CityID, arg.Client, arg.Reference)
 	if err != nil {

@@ -18,8 +18,9 @@ UPDATE refunds SET status = $3, round = $4, problem = $5, code = $6, channel = $
 WHERE city_id = $1 AND id = $2;
 
 -- name: listBillRefunds :many
-SELECT r.* FROM trades t JOIN refunds r ON r.city_id = t.city_id AND r.trade_id = t.id
-WHERE t.city_id = $1 AND t.client = $2 AND t.reference = $3
+-- As a join, SQLite would go through all of the city's refunds.
+SELECT r.* FROM refunds r
+WHERE r.city_id = $1 AND r.trade_id IN (SELECT t.id FROM trades t WHERE t.city_id = $1 AND t.client = $2 AND t.reference = $3)
 ORDER BY r.created_at, r.id;
 
 -- name: listOwedRefunds :many
