@@ -129,6 +129,7 @@ func (c *cast) openCity(ctx context.Context, tx *db.Tx, still bool) error {
 	if !still {
 		// On the fast clock, the usual time to pay would be half a minute.
 		settings.PayWithinMinutes = 120
+		settings.FirstReminderMinutes, settings.LastReminderMinutes = 0, 0
 		// The first worker is the visitor's, and must not be frozen for being left alone.
 		settings.Handover, settings.OfferSeconds, settings.FreezeAfterPenalties = catalog.Outright, offerSeconds, 0
 	}

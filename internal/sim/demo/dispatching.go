@@ -32,10 +32,12 @@ var rules = []struct {
 	{"家电清洗", routing.Rule{Name: "家电清洗自动派单（示例）", Mode: catalog.Auto, Handover: catalog.Outright}},
 }
 
-// addRules also turns on what would only have slowed the playing of history: offers, and holding time for bookings.
+// addRules also turns on what would only have slowed the playing of history: offers, holds and reminders.
 func (d *Demo) addRules(ctx context.Context) error {
 	_, err := d.Catalog.Amend(ctx, actor.Platform, d.cast.City, func(s *catalog.Settings) error {
+		usual := catalog.DefaultSettings()
 		s.Handover, s.BeyondCapacity = catalog.ByOffer, false
+		s.FirstReminderMinutes, s.LastReminderMinutes = usual.FirstReminderMinutes, usual.LastReminderMinutes
 		return nil
 	})
 	if err != nil {
