@@ -9,6 +9,7 @@ import (
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/ident"
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/infra/upload"
 	"shangmen/internal/provider"
@@ -41,7 +42,7 @@ func (s *Service) BankAccount(ctx context.Context, who actor.Actor, wanted id.Pr
 // SetBankAccount has a provider, or finance, replace the account and its photos.
 func (s *Service) SetBankAccount(ctx context.Context, who actor.Actor, wanted id.Provider, b NewBankAccount) (provider.BankAccount, error) {
 	ref, err := s.locate(ctx, who, wanted, actor.Finance)
-	number, badNumber := readNumber(b.Number, bankShape.MatchString, ErrNotBankNumber)
+	number, badNumber := ident.BankNumber("number", b.Number)
 	if err := cmp.Or(err, fault.RequireText("holder", b.Holder, maxLegalNameChars), fault.RequireText("bank", b.Bank, maxBankChars), badNumber); err != nil {
 		return provider.BankAccount{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/ident"
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/infra/seal"
 	"shangmen/internal/infra/upload"
@@ -66,11 +67,11 @@ func (s *Service) Submit(ctx context.Context, who actor.Actor, wanted id.Provide
 }
 
 func (sent Submission) sealed(box *seal.Box, kind provider.Kind, entry id.Certification) (d provider.Documents, err error) {
-	valid, refusal := isResidentID, ErrNotResidentID
+	read := ident.ResidentID
 	if kind == provider.Agency {
-		valid, refusal = isCreditCode, ErrNotCreditCode
+		read = ident.CreditCode
 	}
-	number, err := readNumber(sent.Number, valid, refusal)
+	number, err := read("number", sent.Number)
 	if err := cmp.Or(fault.RequireText("legal_name", sent.LegalName, maxLegalNameChars), err); err != nil {
 		return d, err
 	}
