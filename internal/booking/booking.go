@@ -43,6 +43,8 @@ type step struct {
 	who  actor.Actor
 	// posted is what the ledger holds for the order's outcome.
 	posted outcome
+	// silent leaves it to the caller to tell people.
+	silent bool
 }
 
 // onOrder locks an order that who may see, runs work, and returns the order as work left it.
@@ -52,17 +54,22 @@ func (s *Service) onOrder(ctx context.Context, who actor.Actor, wanted id.Order,
 		return order.State{}, err
 	}
 	return db.WriteValue(ctx, s.db, func(tx *db.Tx) (order.State, error) {
-		state, err := order.Lock(ctx, tx, wanted)
+		current, err := beginStep(ctx, tx, who, wanted)
 		if err != nil {
-			return state, err
+			return order.State{}, err
 		}
-		if err := state.Authorise(who); err != nil {
-			return state, err
-		}
-		current := &step{State: state, tx: tx, city: city, who: who, posted: outcomeOf(state)}
+		current.city = city
 		err = work(current)
 		return current.State, err
 	})
+}
+
+func beginStep(ctx context.Context, tx *db.Tx, who actor.Actor, wanted id.Order) (*step, error) {
+	state, err := order.Lock(ctx, tx, wanted)
+	if err == nil {
+		err = state.Authorise(who)
+	}
+	return &step{State: state, tx: tx, who: who, posted: outcomeOf(state)}, err
 }
 
 // visible reads an order that who may see, without locking it.
@@ -97,6 +104,9 @@ func (s *step) enter(ctx context.Context) (err error) {
 }
 
 func (s *step) tell(ctx context.Context, kind notify.Kind, amount money.Fen) error {
+	if s.silent {
+		return nil
+	}
 	return dispatch.Tell(ctx, s.tx, s.who, s.State, kind, amount)
 }
 

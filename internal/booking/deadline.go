@@ -30,7 +30,7 @@ func (s *Service) MeetDeadline(ctx context.Context, wanted id.Order) error {
 		case order.InService:
 			return inTurn(func() error { return o.raise(ctx, order.NotFinished) }, func() error { return o.tell(ctx, notify.NotFinished, 0) })
 		default:
-			return inTurn(func() error { return o.raise(ctx, order.Owing) }, func() error { return o.tell(ctx, notify.PaymentDue, o.OwingFen()) })
+			return o.chase(ctx)
 		}
 	})
 	return err
@@ -51,6 +51,22 @@ func (s *step) expire(ctx context.Context) error {
 		return err
 	}
 	return order.DeadlineTask.Schedule(ctx, s.tx, s.CityID, s.ID, s.tx.Now.Add(remindChannelEvery))
+}
+
+// chase alerts staff to an ended order that is unpaid. One on a monthly bill waits until that
+// is due, and its customer hears of the bill and not of each order.
+func (s *step) chase(ctx context.Context) error {
+	days, err := order.DaysToPay(ctx, s.tx, s.CustomerID)
+	switch due := order.BillDue(s.EndedAt, days); {
+	case err != nil:
+		return err
+	case days == 0:
+		return inTurn(func() error { return s.raise(ctx, order.Owing) }, func() error { return s.tell(ctx, notify.PaymentDue, s.OwingFen()) })
+	case s.tx.Now < due:
+		return order.DeadlineTask.Schedule(ctx, s.tx, s.CityID, s.ID, due)
+	default:
+		return s.raise(ctx, order.Owing)
+	}
 }
 
 func (s *step) raise(ctx context.Context, alarm order.Alarm) error {

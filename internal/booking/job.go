@@ -104,9 +104,9 @@ func (s *Service) Finish(ctx context.Context, who actor.Actor, wanted id.Order, 
 			return err
 		}
 		o.Job.EndedVersion = locked.Version
-		kind := notify.Finished
-		if o.OwingFen() > 0 {
-			kind = notify.PaymentDue
+		kind, err := o.finishedKind(ctx)
+		if err != nil {
+			return err
 		}
 		return inTurn(
 			func() error { return o.report(ctx, order.Finish, order.AtFinish, r, o.Job.StartedAt) },
@@ -114,6 +114,17 @@ func (s *Service) Finish(ctx context.Context, who actor.Actor, wanted id.Order, 
 			func() error { return o.record(ctx, finishedForProvider, r.Note) },
 		)
 	})
+}
+
+// finishedKind asks for what is owing, unless that goes on a monthly bill.
+func (s *step) finishedKind(ctx context.Context) (notify.Kind, error) {
+	if s.OwingFen() == 0 {
+		return notify.Finished, nil
+	}
+	if days, err := order.DaysToPay(ctx, s.tx, s.CustomerID); err != nil || days > 0 {
+		return notify.Finished, err
+	}
+	return notify.PaymentDue, nil
 }
 
 // report applies a start or a finish that cannot have happened before from.

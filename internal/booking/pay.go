@@ -11,6 +11,7 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/coupon"
+	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/infra/once"
 	"shangmen/internal/order"
@@ -147,6 +148,22 @@ func (s *Service) Receive(ctx context.Context, who actor.Actor, wanted id.Order,
 			},
 		)
 	})
+}
+
+// PayOff has an ended order take what it owes from a sum that the firm was given by hand, and returns
+// how much that was. The caller records the whole sum, and tells the customer of it.
+func PayOff(ctx context.Context, tx *db.Tx, who actor.Actor, wanted id.Order, channel payment.ChannelName, sum money.Fen) (money.Fen, error) {
+	o, err := beginStep(ctx, tx, who, wanted)
+	taken := min(sum, o.OwingFen())
+	if err != nil || taken <= 0 || !o.Status.Ended() {
+		return 0, err
+	}
+	trade, err := o.bill().Record(ctx, tx, channel, taken, "", o.ServiceName)
+	if err != nil {
+		return 0, err
+	}
+	o.silent = true
+	return taken, o.receive(ctx, trade, "")
 }
 
 // repeats reports whether the actor has already made this request of the order under key.

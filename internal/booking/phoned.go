@@ -25,7 +25,7 @@ var (
 type StaffRequest struct {
 	Request
 	Customer id.Account
-	// Terms default to paying in advance, by the order's link.
+	// Terms default to the customer's usual ones. An order is paid in advance by its link.
 	Terms order.Terms
 	// Price, if set, replaces the total, and needs a reason.
 	Price       *money.Fen
@@ -39,8 +39,7 @@ type StaffRequest struct {
 
 // PlaceFor has staff book for a customer, at any notice.
 func (s *Service) PlaceFor(ctx context.Context, who actor.Actor, r StaffRequest, key once.Key) (order.State, error) {
-	r.Terms = cmp.Or(r.Terms, order.InAdvance)
-	err := cmp.Or(who.Require(Stewards...), fault.CheckChoice("terms", r.Terms, order.InAdvance, order.AfterService))
+	err := cmp.Or(who.Require(Stewards...), fault.CheckChoice("terms", cmp.Or(r.Terms, order.InAdvance), order.InAdvance, order.AfterService))
 	if r.Price != nil {
 		err = cmp.Or(err, fault.CheckRange("price_fen", int64(*r.Price), 0, int64(catalog.MaxPrice)), fault.RequireText("price_reason", r.PriceReason, order.MaxNoteChars))
 	}

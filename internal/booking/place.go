@@ -56,13 +56,17 @@ func (s *Service) Place(ctx context.Context, who actor.Actor, r Request, key onc
 	if err := who.Require(actor.Customer); err != nil {
 		return order.State{}, err
 	}
-	return s.placeAtAddress(ctx, who, StaffRequest{Request: r, Customer: who.Account, Terms: order.InAdvance}, key)
+	return s.placeAtAddress(ctx, who, StaffRequest{Request: r, Customer: who.Account}, key)
 }
 
 func (s *Service) placeAtAddress(ctx context.Context, who actor.Actor, r StaffRequest, key once.Key) (order.State, error) {
 	address, err := s.addressFor(ctx, who, r.Customer, r.Address)
 	if err == nil && r.visit.Series == 0 {
 		err = s.CheckWanted(ctx, who, r.Customer, address.CityID, r.Provider)
+	}
+	// A series outlasts changes to its customer's terms.
+	if err == nil && (r.Terms == "" || (r.visit.Series != 0 && r.Terms == order.InAdvance)) {
+		r.Terms, err = order.UsualTerms(ctx, s.db.Reader(), r.Customer)
 	}
 	if err != nil {
 		return order.State{}, err

@@ -106,6 +106,9 @@ func (s *step) stillOpenToChange(waiving money.Fen) error {
 // waive lowers what is due, and refunds whatever the order then holds beyond that:
 // a pack's visit whole, and money through channels first, since they need nobody's time. The caller applies the event.
 func (s *step) waive(ctx context.Context, amount money.Fen) error {
+	if err := s.RecheckInvoices(ctx, s.tx); err != nil {
+		return err
+	}
 	if s.WaivedFen += amount; s.DrawnFen > s.DueFen() {
 		if err := s.returnVisit(ctx); err != nil {
 			return err

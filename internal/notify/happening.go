@@ -65,6 +65,18 @@ const (
 	ChargeVoid       Kind = "charge_void"
 )
 
+// The kinds about money owed and invoices, which have no order. A bill's has its month for ServiceName.
+const (
+	BillReady        Kind = "bill_ready" // Amount is still to pay
+	BillOverdue      Kind = "bill_overdue"
+	SumReceived      Kind = "sum_received" // for several orders at once
+	InvoiceRequested Kind = "invoice_requested"
+	InvoiceIssued    Kind = "invoice_issued"
+	InvoiceRejected  Kind = "invoice_rejected"
+	InvoiceToReverse Kind = "invoice_to_reverse" // some of its money was refunded
+	InvoiceReversed  Kind = "invoice_reversed"
+)
+
 // Happening is all that a message may say. It holds nothing personal.
 type Happening struct {
 	Kind Kind

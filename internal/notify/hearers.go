@@ -70,6 +70,15 @@ var whoHears = map[Kind][]hearing{
 	CompensationVoid: {{hearer: Customer}},
 	ChargedForDamage: {{hearer: Provider}},
 	ChargeVoid:       {{hearer: Provider}},
+
+	BillReady:        {{hearer: Customer}},
+	BillOverdue:      {{hearer: Customer}},
+	SumReceived:      {{hearer: Customer}},
+	InvoiceRequested: {{hearer: Finance}},
+	InvoiceIssued:    {{hearer: Customer}},
+	InvoiceRejected:  {{hearer: Customer}},
+	InvoiceToReverse: {{hearer: Finance}},
+	InvoiceReversed:  {{hearer: Customer}},
 }
 
 // unasked are nobody's own doing, whoever's request happened to bring them about.

@@ -1,0 +1,4 @@
+package billing
+
+// DebtQueries read every customer's debts, or one's.
+var DebtQueries = []string{sumDebtsByCity, listDebtors, listDebts, sumDebtsOf}
