@@ -26,9 +26,9 @@ type claim struct {
 	provider id.Provider
 	// crew, for a job shared among workers, has them all with the provider first. Without pay each gets what their terms give.
 	crew []order.Share
-	// proportional takes the crew's pay as proportions, whatever it adds up to.
-	proportional bool
-	via          order.Via
+	// standIn is the one of them who is new, if the crew is keeping a job at the pay that it had.
+	standIn id.Provider
+	via     order.Via
 	// reach limits the trip to the job.
 	reach geo.Km
 	// start, if set, is the one that a plan needs.

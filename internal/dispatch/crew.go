@@ -83,7 +83,7 @@ func (t *turn) replaceInCrew(ctx context.Context, had order.State, gone id.Provi
 	crew[slices.Index(had.Providers(), gone)].Provider = found.Crew[0]
 	// Those who stay agreed to it once, whatever their preferences have become.
 	err := t.give(ctx, claim{
-		provider: crew[0].Provider, crew: crew, proportional: true, via: had.Job.Via, reach: fit.AnyDistance, start: had.Job.StartAt, override: true, handedOn: true,
+		provider: crew[0].Provider, crew: crew, standIn: found.Crew[0], via: had.Job.Via, reach: fit.AnyDistance, start: had.Job.StartAt, override: true, handedOn: true,
 		trail: Trail{StandIn: found.Crew[0]},
 	})
 	if _, refused := errors.AsType[unfit](err); refused {

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"slices"
 
 	"shangmen/internal/base/id"
@@ -42,20 +43,32 @@ func hasOwnRate(people []*fit.Provider) bool {
 
 // split divides a job's pay among the claim's crew: as the claim asks, or else by their terms.
 func (c claim) split(city catalog.City, o order.Order, m match) ([]order.Share, error) {
-	people := each(c.people(), m.Provider)
-	crew := crewPay(city, o, people, m.bonus, m.returning)
+	crew := crewPay(city, o, each(c.people(), m.Provider), m.bonus, m.returning)
 	pay, named := order.TotalPay(crew), order.TotalPay(c.crew)
 	switch {
-	case slices.ContainsFunc(c.crew, func(s order.Share) bool { return s.Pay < 0 || (s.Pay > pay && !c.proportional) }),
-		named != 0 && named != pay && !c.proportional:
-		return nil, ErrCrewPay.On("crew").With("yuan", pay.String())
-	case named == 0, c.proportional && (hasOwnRate(people) || len(m.returning) > 0):
+	case c.standIn != 0 && len(m.returning) == 0:
+		return c.keepPay(crew, city.Settings.Wage(o.CategoryID, wage.Rate{})), nil
+	case c.standIn != 0, !slices.ContainsFunc(c.crew, func(s order.Share) bool { return s.Pay != 0 }):
 		return crew, nil
+	case named != pay, slices.ContainsFunc(c.crew, func(s order.Share) bool { return s.Pay < 0 || s.Pay > pay }):
+		return nil, ErrCrewPay.On("crew").With("yuan", pay.String())
 	}
-	for i, share := range order.Split(pay, c.crew) {
+	for i, share := range c.crew {
 		crew[i].Pay = share.Pay
 	}
 	return crew, nil
+}
+
+// keepPay leaves those who stay in a crew on the pay that they took. So is the stand-in's place,
+// unless they are on other terms than whoever had it.
+func (c claim) keepPay(afresh []order.Share, usual wage.Terms) []order.Share {
+	crew := slices.Clone(c.crew)
+	for i, place := range crew {
+		if place.Provider == c.standIn && afresh[i].Wage != cmp.Or(place.Wage, usual) {
+			crew[i] = afresh[i]
+		}
+	}
+	return crew
 }
 
 // fixPay sets the pay and terms of the job that a claim is about to give, and returns any crew's parts. An offer's stand.

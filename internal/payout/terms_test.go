@@ -90,6 +90,21 @@ func TestEachOfACrewIsPaidByTheirOwnTerms(t *testing.T) {
 	})
 }
 
+func TestThoseWhoStayInACrewKeepTheirPayWhenOneIsReplaced(t *testing.T) {
+	f, ctx := newFirm(apptest.New(t)), t.Context()
+	mate, standIn := f.Worker("乙", 0), f.Worker("丙", 0)
+	o := f.Book(f.customer, f.At("14:00"), 2, apptest.Of(f.AddCrewService(2, f.worker, mate, standIn)))
+	crew := []order.Share{{Provider: f.worker.Provider, Pay: 5000}, {Provider: mate.Provider, Pay: 3000}}
+	f.Done(f.Dispatch.Act(ctx, f.admin, dispatch.Move{Order: o, Crew: crew, Reason: "组队"}))
+	f.Done(f.Catalog.SetCommission(ctx, f.finance, f.City.ID, catalog.Commission{ProviderSharePercent: 10}))
+	f.Must(f.Pay.SetRate(ctx, f.finance, standIn.Provider, wage.Rate{Basis: wage.Hourly, Fen: 2200}))
+	f.Must(f.Dispatch.GiveBack(ctx, mate, o, "unwell", ""))
+	got := f.Expect(o, order.Assigned)
+	if got.PayOf(f.worker.Provider) != 5000 || got.Job.Wage.Percent != 80 || got.PayOf(standIn.Provider) != 4400 {
+		t.Errorf("%+v", got.Shares)
+	}
+}
+
 func TestBasePayIsProratedByDayAndAWholeMonthIsExact(t *testing.T) {
 	each(t, func(t *testing.T, f firm) {
 		ctx := t.Context()
