@@ -5,13 +5,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"iter"
 	"time"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
-	"shangmen/internal/base/money"
 	"shangmen/internal/catalog"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/journal"
@@ -59,7 +59,7 @@ func nextPeriod(ctx context.Context, q db.Querier, city catalog.City, through st
 		return next, last, err
 	case until > today:
 		return next, last, ErrNotOver.On("through").With("through", dateOf(today-1, city))
-	case until <= last.UntilAt:
+	case last.ID != 0 && until <= last.UntilAt:
 		return next, last, ErrAlreadyClosed.On("through").With("through", dateOf(last.UntilAt-1, city))
 	case last.ID != 0 && last.ClosedAt == 0:
 		return next, last, ErrStillClosing
@@ -71,33 +71,6 @@ func nextPeriod(ctx context.Context, q db.Querier, city catalog.City, through st
 		err = ErrNothingEarned.On("through")
 	}
 	return next, last, err
-}
-
-// Preview is what closing a period would come to.
-type Preview struct {
-	FromAt, UntilAt   clock.Instant
-	Statements        int
-	Earned, Kept, Net money.Fen
-}
-
-// Preview shows finance what Close would do now.
-func (s *Service) Preview(ctx context.Context, who actor.Actor, cityID id.City, through string) (Preview, error) {
-	city, err := s.city(ctx, who, cityID)
-	if err != nil {
-		return Preview{}, err
-	}
-	next, _, err := nextPeriod(ctx, s.db.Reader(), city, through, s.db.Now())
-	if err != nil {
-		return Preview{}, err
-	}
-	p := Preview{FromAt: next.FromAt, UntilAt: next.UntilAt}
-	err = s.eachBatch(ctx, city, next, 0, func(drafts []draw) error {
-		for _, d := range drafts {
-			p.Statements, p.Earned, p.Kept, p.Net = p.Statements+1, p.Earned+d.Earned(), p.Kept+d.KeptFen, p.Net+d.NetFen
-		}
-		return nil
-	})
-	return p, err
 }
 
 // Close has finance end a city's period with a date, and gives a statement to every provider
@@ -147,16 +120,18 @@ func (s *Service) drawUp(ctx context.Context, wanted id.Period) error {
 	if err := cmp.Or(cityErr, err); err != nil {
 		return err
 	}
-	err = s.eachBatch(ctx, city, period, id.Provider(done.LastProvider), func(drafts []draw) error {
-		return s.db.Write(ctx, func(tx *db.Tx) (err error) {
-			for i := 0; err == nil && i < len(drafts); i++ {
-				err = drawOne(ctx, tx, city, period, drafts[i].ProviderID)
-			}
+	for drafts, err := range s.dueAfter(ctx, city, period, id.Provider(done.LastProvider)) {
+		if err == nil {
+			err = s.db.Write(ctx, func(tx *db.Tx) (err error) {
+				for i := 0; err == nil && i < len(drafts); i++ {
+					err = drawOne(ctx, tx, city, period, drafts[i].ProviderID)
+				}
+				return err
+			})
+		}
+		if err != nil {
 			return err
-		})
-	})
-	if err != nil {
-		return err
+		}
 	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		if err := closeTask.Cancel(ctx, tx, city.ID, period.ID); err != nil {
@@ -177,28 +152,26 @@ func drawOne(ctx context.Context, tx *db.Tx, city catalog.City, period Period, p
 	return d.store(ctx, tx, period)
 }
 
-// eachBatch drafts the statements that are due to the providers after one.
-func (s *Service) eachBatch(ctx context.Context, city catalog.City, period Period, after id.Provider, use func([]draw) error) error {
-	for {
-		providers, err := New(s.db.Reader()).listProviders(ctx, listProvidersParams{CityID: city.ID, ID: after, Most: batch})
-		if err != nil || len(providers) == 0 {
-			return err
-		}
-		var drafts []draw
-		for _, after = range providers {
-			d, err := draft(ctx, s.db.Reader(), city, after, period.UntilAt, s.db.Now())
-			if err != nil {
-				return err
+// dueAfter drafts, some at a time, the statements that are due to the providers after one.
+func (s *Service) dueAfter(ctx context.Context, city catalog.City, period Period, after id.Provider) iter.Seq2[[]draw, error] {
+	return func(yield func([]draw, error) bool) {
+		for {
+			providers, err := New(s.db.Reader()).listProviders(ctx, listProvidersParams{CityID: city.ID, ID: after, Most: batch})
+			var drafts []draw
+			for i := 0; err == nil && i < len(providers); i++ {
+				var d draw
+				after = providers[i].ID
+				if d, err = draft(ctx, s.db.Reader(), city, after, period.UntilAt, s.db.Now()); d.active {
+					d.FromAt, d.hasAccount = period.FromAt, providers[i].HasAccount
+					drafts = append(drafts, d)
+				}
 			}
-			if d.active {
-				drafts = append(drafts, d)
+			if (err != nil || len(drafts) > 0) && !yield(drafts, err) {
+				return
 			}
-		}
-		if len(drafts) == 0 {
-			continue
-		}
-		if err := use(drafts); err != nil {
-			return err
+			if err != nil || len(providers) < batch {
+				return
+			}
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"shangmen/internal/app/apptest"
+	"shangmen/internal/base/actor"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/booking"
 	"shangmen/internal/enrol"
@@ -20,13 +21,14 @@ func TestALaterRefundGoesOnTheNextStatementAndADebtIsCarried(t *testing.T) {
 		ctx, o := t.Context(), f.job(f.At("09:00"), 2)
 		f.Refused(payout.ErrNotOver.On("through"))(f.Pay.Close(ctx, f.finance, f.City.ID, "2027-03-05"))
 		f.Refused(payout.ErrNothingEarned.On("through"))(f.Pay.Close(ctx, f.finance, f.City.ID, "2027-03-04"))
+		f.Refused(payout.ErrNothingEarned.On("through"))(f.Pay.Close(ctx, f.finance, f.City.ID, "1927-03-04"))
 		f.Refused(payout.ErrBadDate.On("through"))(f.Pay.Close(ctx, f.finance, f.City.ID, "2027-02-30"))
 		f.Advance(f.On(1, "09:00"))
 		for range 2 {
 			f.Must(f.Pay.Adjust(ctx, f.finance, f.worker.Provider, payout.Adjustment{Amount: 500, Reason: "全勤", Date: "2027-3-5"}, "once"))
 		}
 		f.Done(f.Booking.Refund(ctx, f.admin, o, booking.Part{Amount: 2500, Reason: "迟到"}, ""))
-		if preview, err := f.Pay.Preview(ctx, f.finance, f.City.ID, "2027-03-05"); err != nil || preview.Statements != 1 || preview.Net != 8500 {
+		if preview, err := f.Pay.Preview(ctx, f.finance, f.City.ID, "2027-03-05"); err != nil || preview.All != (payout.Tally{Statements: 1, Net: 8500}) || preview.NoAccount != preview.All {
 			t.Fatalf("%+v, %v", preview, err)
 		}
 		first := f.closeThrough("2027-03-05")
@@ -88,6 +90,13 @@ func TestOnlyThoseOnTheSheetAreMarkedPaid(t *testing.T) {
 		if f.Must(err); len(sheet) != 1 || sheet[0].Number != bank.Number || sheet[0].Amount != 8000 {
 			t.Fatalf("%+v", sheet)
 		}
+		for which, want := range map[payout.Selection]actor.Actor{payout.OnlyListed: f.worker, payout.OnlyNoAccount: late} {
+			page, err := f.Pay.Selected(ctx, f.finance, period, which, paging.Request{})
+			summary, summaryErr := f.Pay.Period(ctx, f.finance, period)
+			if f.Must(errors.Join(err, summaryErr)); len(page.Items) != 1 || page.Items[0].ProviderID != want.Provider || summary.Of(which).Net != page.Items[0].NetFen {
+				t.Fatalf("%s: %+v of %+v", which, page, summary)
+			}
+		}
 		f.Done(f.Enrol.SetBankAccount(ctx, late, late.Provider, bank))
 
 		expect := func(unpaid payout.Tally, paidOut int64) {
@@ -107,8 +116,15 @@ func TestOnlyThoseOnTheSheetAreMarkedPaid(t *testing.T) {
 		expect(payout.Tally{Statements: 1, Net: 700}, 8000)
 		f.Done(f.Pay.MarkUnpaid(ctx, f.finance, statement.ID, "卡号有误"))
 		expect(payout.Tally{Statements: 2, Net: 8700}, 0)
-		f.Done(f.Pay.MarkPaid(ctx, f.finance, statement.ID, payout.Payment{Channel: payment.Transfer}))
+		stale := payout.Batch{Payment: payout.Payment{Channel: payment.Transfer}, Everyone: true, Total: 8700}
+		f.Done(f.Pay.MarkPaid(ctx, f.finance, statement.ID, stale.Payment))
+		f.Refused(payout.ErrOtherTotal.With("yuan", "7.00"))(f.Pay.MarkBatchPaid(ctx, f.finance, period, stale))
 		expect(payout.Tally{Statements: 1, Net: 700}, 8000)
+		stale.Total = 700
+		for range 2 {
+			f.Done(f.Pay.MarkBatchPaid(ctx, f.finance, period, stale))
+		}
+		expect(payout.Tally{}, 8700)
 	})
 }
 
@@ -131,6 +147,11 @@ func TestACloseThatIsCutShortFinishesByItself(t *testing.T) {
 	f, ctx := newFirm(apptest.New(t)), t.Context()
 	for i := range workers {
 		f.Must(f.Pay.SetBasePay(ctx, f.finance, f.Worker(strconv.Itoa(i), 0).Provider, 3100, "2027-03-01"))
+	}
+	first, err := f.Pay.Drafts(ctx, f.finance, f.City.ID, "2027-03-03", paging.Request{Limit: 49})
+	rest, restErr := f.Pay.Drafts(ctx, f.finance, f.City.ID, "2027-03-03", paging.Request{Cursor: first.Next})
+	if f.Must(errors.Join(err, restErr)); len(first.Items) != 49 || len(rest.Items) != workers-49 || rest.Next != "" {
+		t.Errorf("the drafts came as %d and %d", len(first.Items), len(rest.Items))
 	}
 	dbtest.Exec(t, f.DB, "CREATE TRIGGER cut BEFORE INSERT ON statements WHEN (SELECT count(*) FROM statements) = 55 BEGIN SELECT RAISE(ABORT, 'cut'); END")
 	if _, err := f.Pay.Close(ctx, f.finance, f.City.ID, "2027-03-03"); err == nil || dbtest.Int(t, f.DB, "SELECT count(*) FROM statements") == 0 {

@@ -64,15 +64,18 @@ type Line struct {
 	Order       id.Order
 	ServiceName string
 	StartAt     clock.Instant
-	// Note is what finance typed.
-	Note string
+	// Note is what finance typed. Only staff are told who that was.
+	Note, EnteredBy string
 
 	Share, Bonus, Extras, BasePay, Adjustment, Refund, Compensation, Cash, HandIn money.Fen
 }
 
+// Deducted is the provider's part of what went back to the customer.
+func (l Line) Deducted() money.Fen { return l.Refund + l.Compensation }
+
 // Earned is the line's pay, less its deductions.
 func (l Line) Earned() money.Fen {
-	return l.Share + l.Bonus + l.Extras + l.BasePay + l.Adjustment + l.Refund + l.Compensation
+	return l.Share + l.Bonus + l.Extras + l.BasePay + l.Adjustment + l.Deducted()
 }
 
 // Lines lists what is on one of a provider's statements, or with 0 on none yet, latest first.
@@ -97,6 +100,9 @@ func (s *Service) Lines(ctx context.Context, who actor.Actor, wanted id.Provider
 			At: clock.Instant(r.Latest), Order: r.OrderID, Note: r.Note,
 			Share: money.Fen(r.Share), Bonus: money.Fen(r.Bonus), Extras: money.Fen(r.Extras), BasePay: money.Fen(r.BasePay), Adjustment: money.Fen(r.Adjustment),
 			Refund: money.Fen(r.Refund), Compensation: money.Fen(r.Compensation), Cash: money.Fen(r.Cash), HandIn: money.Fen(r.HandIn),
+		}
+		if !who.Is(actor.Providers...) {
+			line.EnteredBy = r.EnteredBy
 		}
 		if line.Order == 0 {
 			return line, nil

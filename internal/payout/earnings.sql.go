@@ -85,7 +85,7 @@ func (q *Queries) listCashHolders(ctx context.Context, cities string) ([]listCas
 }
 
 const listLines = `-- name: listLines :many
-SELECT l.order_id, l.id, l.latest, l.last_source, l.share, l.bonus, l.extras, l.base_pay, l.adjustment, l.refund, l.compensation, l.cash, l.hand_in, coalesce(n.note, '') AS note FROM (
+SELECT l.order_id, l.id, l.latest, l.last_source, l.share, l.bonus, l.extras, l.base_pay, l.adjustment, l.refund, l.compensation, l.cash, l.hand_in, coalesce(n.note, '') AS note, coalesce(a.name, '') AS entered_by FROM (
     SELECT e.order_id, CAST(max(e.id) AS BIGINT) AS id, CAST(max(e.earned_at) AS BIGINT) AS latest, CAST(max(e.source) AS TEXT) AS last_source,
            CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'share'), 0) AS BIGINT) AS share,
            CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'bonus'), 0) AS BIGINT) AS bonus,
@@ -98,7 +98,7 @@ SELECT l.order_id, l.id, l.latest, l.last_source, l.share, l.bonus, l.extras, l.
            CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'hand_in'), 0) AS BIGINT) AS hand_in
     FROM earnings e WHERE e.city_id = $1 AND e.provider_id = $2 AND e.statement_id = $3
     GROUP BY e.order_id, CASE WHEN e.order_id = 0 THEN e.id ELSE 0 END
-) AS l LEFT JOIN pay_entries n ON n.city_id = $1 AND n.source = l.last_source
+) AS l LEFT JOIN pay_entries n ON n.city_id = $1 AND n.source = l.last_source LEFT JOIN accounts a ON a.id = n.account_id
 WHERE (l.latest, l.id) < (CAST($4 AS BIGINT), CAST($5 AS BIGINT))
 ORDER BY l.latest DESC, l.id DESC LIMIT CAST($6 AS BIGINT)
 `
@@ -127,6 +127,7 @@ type listLinesRow struct {
 	Cash         int64
 	HandIn       int64
 	Note         string
+	EnteredBy    string
 }
 
 // An order's earnings make one line, and any other earning a line of its own.
@@ -161,6 +162,7 @@ func (q *Queries) listLines(ctx context.Context, arg listLinesParams) ([]listLin
 			&i.Cash,
 			&i.HandIn,
 			&i.Note,
+			&i.EnteredBy,
 		); err != nil {
 			return nil, err
 		}

@@ -21,7 +21,7 @@ import (
 
 // Why an entry is refused.
 var (
-	ErrNoAdjustment = fault.Define(fault.Invalid, "no_adjustment", "Give an amount to add, or a negative one to deduct.")
+	ErrNoAdjustment = fault.Define(fault.Invalid, "no_adjustment", "Give an amount other than zero.")
 	ErrMoreThanHeld = fault.Define(fault.Invalid, "more_than_held", "Give an amount above zero, and at most the ¥{{.yuan}} that they hold.")
 )
 

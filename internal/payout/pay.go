@@ -15,59 +15,19 @@ import (
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/ledger"
 	"shangmen/internal/payment"
-	"shangmen/internal/provider"
 )
 
 // Why a payment is refused.
 var (
-	ErrNobodyToList = fault.Define(fault.Conflict, "nobody_to_list", "No unpaid statement of this period has a bank account.")
+	ErrOtherTotal   = fault.Define(fault.Conflict, "payout_changed", "What is to be paid now comes to ¥{{.yuan}}, which is not what you confirmed. Check it again.")
 	ErrNoSheet      = fault.Define(fault.Conflict, "no_payout_sheet", "Download the payout sheet first, or mark statements paid one by one.")
 	ErrNothingToPay = fault.Define(fault.Conflict, "nothing_to_pay_out", "This statement has nothing to pay.")
 )
 
 var (
-	listed   = journal.Define("pay.sheet")
 	paidOut  = journal.Define("pay.paid")
 	cameBack = journal.Define("pay.returned")
 )
-
-// Transfer is a row of a payout sheet. Number is the whole bank number.
-type Transfer struct {
-	Statement            id.Statement
-	Provider             id.Provider
-	Holder, Bank, Number string
-	Amount               money.Fen
-}
-
-// PayoutSheet gives finance a transfer for each unpaid statement of a period whose provider has a bank
-// account. It notes which those were, for MarkSheetPaid, and the sight of their numbers.
-func (s *Service) PayoutSheet(ctx context.Context, who actor.Actor, wanted id.Period) ([]Transfer, error) {
-	period, err := s.period(ctx, who, wanted)
-	if err == nil && period.ClosedAt == 0 {
-		err = ErrStillClosing
-	}
-	if err != nil {
-		return nil, err
-	}
-	return db.WriteValue(ctx, s.db, func(tx *db.Tx) ([]Transfer, error) {
-		if err := New(tx).markListed(ctx, markListedParams{CityID: period.CityID, PeriodID: period.ID, ListedAt: tx.Now}); err != nil {
-			return nil, err
-		}
-		rows, err := New(tx).listListed(ctx, listListedParams{CityID: period.CityID, PeriodID: period.ID})
-		if err != nil || len(rows) == 0 {
-			return nil, cmp.Or(err, error(ErrNobodyToList))
-		}
-		transfers, total := make([]Transfer, len(rows)), money.Fen(0)
-		for i, r := range rows {
-			number, err := s.box.Open(provider.BankLabel(r.ProviderID), r.SealedNumber)
-			if err != nil {
-				return nil, err
-			}
-			transfers[i], total = Transfer{r.ID, r.ProviderID, r.Holder, r.Bank, number, r.NetFen}, total+r.NetFen
-		}
-		return transfers, listed.Record(ctx, tx, who, journal.Deed{City: period.CityID, Subject: int64(period.ID), Detail: fmt.Sprintf("¥%s (%d)", total, len(rows))})
-	})
-}
 
 // Payment is how statements were paid out. Reference is the bank's, if there is one.
 type Payment struct {
@@ -79,25 +39,47 @@ func (p Payment) check() error {
 	return cmp.Or(fault.CheckChoice("channel", p.Channel, payment.Transfer, payment.Cash), fault.CheckText("reference", p.Reference, maxNoteChars))
 }
 
+// Batch is one payment to many: those on a period's payout sheet, or everyone who is unpaid.
+type Batch struct {
+	Payment
+	Everyone bool
+	// Total, unless 0, is what finance confirmed. A batch that has come to anything else is refused.
+	Total money.Fen
+}
+
 // MarkSheetPaid has finance record that the bank paid everyone on a period's payout sheet.
-// If it is cut short, doing it again marks the rest.
 func (s *Service) MarkSheetPaid(ctx context.Context, who actor.Actor, wanted id.Period, reference string) (Summary, error) {
-	how := Payment{payment.Transfer, reference}
-	period, err := s.Period(ctx, who, wanted)
-	if err := cmp.Or(err, how.check()); err != nil {
+	return s.MarkBatchPaid(ctx, who, wanted, Batch{Payment: Payment{payment.Transfer, reference}})
+}
+
+// MarkBatchPaid has finance record a batch. If it is cut short, doing it again marks the rest.
+func (s *Service) MarkBatchPaid(ctx context.Context, who actor.Actor, wanted id.Period, b Batch) (Summary, error) {
+	period, err := s.period(ctx, who, wanted)
+	if err := cmp.Or(err, b.check()); err != nil {
 		return Summary{}, err
 	}
-	rows, err := New(s.db.Reader()).listListed(ctx, listListedParams{CityID: period.CityID, PeriodID: period.ID})
-	if err == nil && len(rows) == 0 && period.Unpaid.Statements > 0 {
-		err = ErrNoSheet
+	unpaid, err := New(s.db.Reader()).listUnpaid(ctx, listUnpaidParams{CityID: period.CityID, PeriodID: period.ID})
+	var statements []id.Statement
+	var total money.Fen
+	for _, row := range unpaid {
+		if b.Everyone || row.ListedAt != 0 {
+			statements, total = append(statements, row.ID), total+row.NetFen
+		}
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return Summary{}, err
+	case period.ClosedAt == 0:
+		return Summary{}, ErrStillClosing
+	case len(statements) == 0 && len(unpaid) > 0:
+		return Summary{}, ErrNoSheet
+	case len(statements) > 0 && b.Total != 0 && b.Total != total:
+		return Summary{}, ErrOtherTotal.With("yuan", total.String())
 	}
-	for some := range slices.Chunk(rows, batch) {
+	for some := range slices.Chunk(statements, batch) {
 		err := s.db.Write(ctx, func(tx *db.Tx) (err error) {
 			for i := 0; err == nil && i < len(some); i++ {
-				err = markPaid(ctx, tx, who, period.CityID, some[i].ID, how)
+				err = markPaid(ctx, tx, who, period.CityID, some[i], b.Payment)
 			}
 			return err
 		})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"shangmen/internal/base/actor"
+	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
@@ -23,15 +24,21 @@ type Tally struct {
 	Net        money.Fen
 }
 
-// Summary is a period with its totals. Listed are the unpaid statements that have been on a payout sheet.
+func (t *Tally) add(net money.Fen) { t.Statements, t.Net = t.Statements+1, t.Net+net }
+
+// Summary is a period with its totals. Of the unpaid statements, Listed have been on a payout sheet,
+// and NoAccount cannot be.
 type Summary struct {
 	Period
-	All, Unpaid, Listed Tally
+	All, Unpaid, Listed, NoAccount Tally
 }
 
 func summarise(ctx context.Context, q db.Querier, p Period) (Summary, error) {
 	r, err := New(q).sumPeriod(ctx, sumPeriodParams{CityID: p.CityID, PeriodID: p.ID})
-	return Summary{p, Tally{r.Statements, money.Fen(r.Net)}, Tally{r.Unpaid, money.Fen(r.UnpaidNet)}, Tally{r.Listed, money.Fen(r.ListedNet)}}, err
+	return Summary{
+		p, Tally{r.Statements, money.Fen(r.Net)}, Tally{r.Unpaid, money.Fen(r.UnpaidNet)},
+		Tally{r.Listed, money.Fen(r.ListedNet)}, Tally{r.NoAccount, money.Fen(r.NoAccountNet)},
+	}, err
 }
 
 // Periods lists for finance those of one city, or with 0 of all theirs, latest first.
@@ -66,16 +73,49 @@ type Slip struct {
 	Payee Payee
 }
 
+// Selection picks the statements of one of a summary's tallies.
+type Selection string
+
+// The selections.
+const (
+	AllStatements Selection = "all"
+	OnlyUnpaid    Selection = "unpaid"
+	OnlyListed    Selection = "listed"
+	OnlyNoAccount Selection = "no_account"
+)
+
+// Selections lists them.
+var Selections = []Selection{AllStatements, OnlyUnpaid, OnlyListed, OnlyNoAccount}
+
+// Of is the tally of a selection.
+func (s Summary) Of(which Selection) Tally {
+	return map[Selection]Tally{AllStatements: s.All, OnlyUnpaid: s.Unpaid, OnlyListed: s.Listed, OnlyNoAccount: s.NoAccount}[which]
+}
+
 // Statements lists for finance a period's, or only those still to be paid.
 func (s *Service) Statements(ctx context.Context, who actor.Actor, wanted id.Period, onlyUnpaid bool, request paging.Request) (paging.Page[Slip], error) {
+	if onlyUnpaid {
+		return s.Selected(ctx, who, wanted, OnlyUnpaid, request)
+	}
+	return s.Selected(ctx, who, wanted, AllStatements, request)
+}
+
+// Selected is Statements for any selection.
+func (s *Service) Selected(ctx context.Context, who actor.Actor, wanted id.Period, which Selection, request paging.Request) (paging.Page[Slip], error) {
 	period, err := s.period(ctx, who, wanted)
 	window, windowErr := request.Window(paging.Ascending)
-	if err := cmp.Or(err, windowErr); err != nil {
+	if err := cmp.Or(err, windowErr, fault.CheckChoice("show", which, Selections...)); err != nil {
 		return paging.Page[Slip]{}, err
 	}
 	rows, err := New(s.db.Reader()).listOfPeriod(ctx, listOfPeriodParams{
-		CityID: period.CityID, PeriodID: period.ID, ProviderID: id.Provider(window.ID), OnlyUnpaid: onlyUnpaid, Most: window.Fetch(),
+		CityID: period.CityID, PeriodID: period.ID, ProviderID: id.Provider(window.ID), Most: window.Fetch(),
+		OnlyUnpaid: which != AllStatements, OnlyListed: which == OnlyListed, OnlyNoAccount: which == OnlyNoAccount,
 	})
+	return s.slips(ctx, window, rows, err)
+}
+
+// slips makes a page of statements that are in order of provider.
+func (s *Service) slips(ctx context.Context, window paging.Window, rows []Statement, err error) (paging.Page[Slip], error) {
 	page := paging.Cut(window, rows, func(s Statement) paging.Position { return paging.Position{ID: int64(s.ProviderID)} })
 	return filled(page, err, func(statement Statement) (Slip, error) {
 		p, err := loadPayee(ctx, s.db.Reader(), statement.ProviderID)

@@ -51,8 +51,8 @@ func (s Statement) CashHeld() money.Fen { return s.CashBroughtFen + s.CashFen + 
 // draw is a statement in the making.
 type draw struct {
 	Statement
-	// active is whether anything happened in it.
-	active bool
+	// active is whether anything happened in it, and hasAccount whether a bank could pay it.
+	active, hasAccount bool
 	// accrued is base pay that is not yet in the ledger, and handedInSince is cash handed in after the period.
 	accrued, handedInSince money.Fen
 }

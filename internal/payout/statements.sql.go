@@ -171,17 +171,23 @@ func (q *Queries) listListed(ctx context.Context, arg listListedParams) ([]listL
 }
 
 const listOfPeriod = `-- name: listOfPeriod :many
-SELECT city_id, id, period_id, provider_id, from_at, until_at, brought_fen, cash_brought_fen, share_fen, bonus_fen, extras_fen, base_pay_fen, adjustment_fen, refund_fen, compensation_fen, cash_fen, hand_in_fen, kept_fen, net_fen, carried_fen, cash_left_fen, listed_at, paid_at, channel, reference, payments FROM statements
-WHERE city_id = $1 AND period_id = $2 AND provider_id > $3 AND (NOT CAST($4 AS BOOLEAN) OR (net_fen > 0 AND paid_at = 0))
-ORDER BY provider_id LIMIT CAST($5 AS BIGINT)
+SELECT s.city_id, s.id, s.period_id, s.provider_id, s.from_at, s.until_at, s.brought_fen, s.cash_brought_fen, s.share_fen, s.bonus_fen, s.extras_fen, s.base_pay_fen, s.adjustment_fen, s.refund_fen, s.compensation_fen, s.cash_fen, s.hand_in_fen, s.kept_fen, s.net_fen, s.carried_fen, s.cash_left_fen, s.listed_at, s.paid_at, s.channel, s.reference, s.payments FROM statements s
+WHERE s.city_id = $1 AND s.period_id = $2 AND s.provider_id > $3
+  AND (NOT CAST($4 AS BOOLEAN) OR (s.net_fen > 0 AND s.paid_at = 0))
+  AND (NOT CAST($5 AS BOOLEAN) OR s.listed_at <> 0)
+  AND (NOT CAST($6 AS BOOLEAN)
+       OR NOT EXISTS (SELECT 1 FROM bank_accounts b WHERE b.city_id = s.city_id AND b.provider_id = s.provider_id))
+ORDER BY s.provider_id LIMIT CAST($7 AS BIGINT)
 `
 
 type listOfPeriodParams struct {
-	CityID     id.City
-	PeriodID   id.Period
-	ProviderID id.Provider
-	OnlyUnpaid bool
-	Most       int64
+	CityID        id.City
+	PeriodID      id.Period
+	ProviderID    id.Provider
+	OnlyUnpaid    bool
+	OnlyListed    bool
+	OnlyNoAccount bool
+	Most          int64
 }
 
 func (q *Queries) listOfPeriod(ctx context.Context, arg listOfPeriodParams) ([]Statement, error) {
@@ -190,6 +196,8 @@ func (q *Queries) listOfPeriod(ctx context.Context, arg listOfPeriodParams) ([]S
 		arg.PeriodID,
 		arg.ProviderID,
 		arg.OnlyUnpaid,
+		arg.OnlyListed,
+		arg.OnlyNoAccount,
 		arg.Most,
 	)
 	if err != nil {
@@ -294,6 +302,44 @@ func (q *Queries) listOfProvider(ctx context.Context, arg listOfProviderParams) 
 			&i.Reference,
 			&i.Payments,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listUnpaid = `-- name: listUnpaid :many
+SELECT id, net_fen, listed_at FROM statements WHERE city_id = $1 AND period_id = $2 AND net_fen > 0 AND paid_at = 0 ORDER BY provider_id
+`
+
+type listUnpaidParams struct {
+	CityID   id.City
+	PeriodID id.Period
+}
+
+type listUnpaidRow struct {
+	ID       id.Statement
+	NetFen   money.Fen
+	ListedAt clock.Instant
+}
+
+func (q *Queries) listUnpaid(ctx context.Context, arg listUnpaidParams) ([]listUnpaidRow, error) {
+	rows, err := q.db.QueryContext(ctx, listUnpaid, arg.CityID, arg.PeriodID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listUnpaidRow
+	for rows.Next() {
+		var i listUnpaidRow
+		if err := rows.Scan(&i.ID, &i.NetFen, &i.ListedAt); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

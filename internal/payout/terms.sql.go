@@ -123,7 +123,8 @@ func (q *Queries) listBasePay(ctx context.Context, arg listBasePayParams) ([]Bas
 }
 
 const listProviders = `-- name: listProviders :many
-SELECT id FROM providers WHERE city_id = $1 AND id > $2 ORDER BY id LIMIT CAST($3 AS BIGINT)
+SELECT p.id, EXISTS (SELECT 1 FROM bank_accounts b WHERE b.city_id = p.city_id AND b.provider_id = p.id) AS has_account
+FROM providers p WHERE p.city_id = $1 AND p.id > $2 ORDER BY p.id LIMIT CAST($3 AS BIGINT)
 `
 
 type listProvidersParams struct {
@@ -132,19 +133,24 @@ type listProvidersParams struct {
 	Most   int64
 }
 
-func (q *Queries) listProviders(ctx context.Context, arg listProvidersParams) ([]id.Provider, error) {
+type listProvidersRow struct {
+	ID         id.Provider
+	HasAccount bool
+}
+
+func (q *Queries) listProviders(ctx context.Context, arg listProvidersParams) ([]listProvidersRow, error) {
 	rows, err := q.db.QueryContext(ctx, listProviders, arg.CityID, arg.ID, arg.Most)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []id.Provider
+	var items []listProvidersRow
 	for rows.Next() {
-		var id id.Provider
-		if err := rows.Scan(&id); err != nil {
+		var i listProvidersRow
+		if err := rows.Scan(&i.ID, &i.HasAccount); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ WHERE city_id = $1 AND provider_id = $2 AND statement_id = 0 AND earned_at >= $3
 
 -- name: listLines :many
 -- An order's earnings make one line, and any other earning a line of its own.
-SELECT l.*, coalesce(n.note, '') AS note FROM (
+SELECT l.*, coalesce(n.note, '') AS note, coalesce(a.name, '') AS entered_by FROM (
     SELECT e.order_id, CAST(max(e.id) AS BIGINT) AS id, CAST(max(e.earned_at) AS BIGINT) AS latest, CAST(max(e.source) AS TEXT) AS last_source,
            CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'share'), 0) AS BIGINT) AS share,
            CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'bonus'), 0) AS BIGINT) AS bonus,
@@ -25,7 +25,7 @@ SELECT l.*, coalesce(n.note, '') AS note FROM (
            CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'hand_in'), 0) AS BIGINT) AS hand_in
     FROM earnings e WHERE e.city_id = $1 AND e.provider_id = $2 AND e.statement_id = $3
     GROUP BY e.order_id, CASE WHEN e.order_id = 0 THEN e.id ELSE 0 END
-) AS l LEFT JOIN pay_entries n ON n.city_id = $1 AND n.source = l.last_source
+) AS l LEFT JOIN pay_entries n ON n.city_id = $1 AND n.source = l.last_source LEFT JOIN accounts a ON a.id = n.account_id
 WHERE (l.latest, l.id) < (CAST(sqlc.arg(before_key) AS BIGINT), CAST(sqlc.arg(before_id) AS BIGINT))
 ORDER BY l.latest DESC, l.id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
 

@@ -13,7 +13,7 @@ SELECT * FROM pay_periods WHERE city_id = $1 ORDER BY from_at DESC LIMIT 1;
 -- name: getFirstEarning :one
 SELECT CAST(coalesce(min(first), 0) AS BIGINT) FROM (
     SELECT min(e.earned_at) AS first FROM earnings e WHERE e.city_id = $1
-    UNION ALL SELECT min(b.from_at) FROM base_pay b WHERE b.city_id = $1
+    UNION ALL SELECT min(b.from_at) FROM base_pay b WHERE b.city_id = $1 AND b.monthly_fen > 0
 ) AS firsts;
 
 -- name: listPeriods :many
@@ -23,9 +23,12 @@ WHERE (CAST(sqlc.arg(cities) AS TEXT) = '[]' OR city_id IN (SELECT CAST(value AS
 ORDER BY until_at DESC, id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
 -- name: sumPeriod :one
-SELECT count(*) AS statements, CAST(coalesce(sum(net_fen), 0) AS BIGINT) AS net, CAST(coalesce(max(provider_id), 0) AS BIGINT) AS last_provider,
-       count(*) FILTER (WHERE net_fen > 0 AND paid_at = 0) AS unpaid,
-       CAST(coalesce(sum(net_fen) FILTER (WHERE paid_at = 0), 0) AS BIGINT) AS unpaid_net,
-       count(*) FILTER (WHERE listed_at <> 0 AND paid_at = 0) AS listed,
-       CAST(coalesce(sum(net_fen) FILTER (WHERE listed_at <> 0 AND paid_at = 0), 0) AS BIGINT) AS listed_net
-FROM statements WHERE city_id = $1 AND period_id = $2;
+SELECT count(*) AS statements, CAST(coalesce(sum(s.net_fen), 0) AS BIGINT) AS net, CAST(coalesce(max(s.provider_id), 0) AS BIGINT) AS last_provider,
+       count(*) FILTER (WHERE s.net_fen > 0 AND s.paid_at = 0) AS unpaid,
+       CAST(coalesce(sum(s.net_fen) FILTER (WHERE s.paid_at = 0), 0) AS BIGINT) AS unpaid_net,
+       count(*) FILTER (WHERE s.listed_at <> 0 AND s.paid_at = 0) AS listed,
+       CAST(coalesce(sum(s.net_fen) FILTER (WHERE s.listed_at <> 0 AND s.paid_at = 0), 0) AS BIGINT) AS listed_net,
+       count(*) FILTER (WHERE s.net_fen > 0 AND s.paid_at = 0 AND b.provider_id IS NULL) AS no_account,
+       CAST(coalesce(sum(s.net_fen) FILTER (WHERE s.paid_at = 0 AND b.provider_id IS NULL), 0) AS BIGINT) AS no_account_net
+FROM statements s LEFT JOIN bank_accounts b ON b.city_id = s.city_id AND b.provider_id = s.provider_id
+WHERE s.city_id = $1 AND s.period_id = $2;

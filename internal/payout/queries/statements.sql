@@ -19,9 +19,16 @@ SELECT * FROM statements WHERE city_id = $1 AND provider_id = $2 AND until_at < 
 ORDER BY until_at DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
 -- name: listOfPeriod :many
-SELECT * FROM statements
-WHERE city_id = $1 AND period_id = $2 AND provider_id > $3 AND (NOT CAST(sqlc.arg(only_unpaid) AS BOOLEAN) OR (net_fen > 0 AND paid_at = 0))
-ORDER BY provider_id LIMIT CAST(sqlc.arg(most) AS BIGINT);
+SELECT s.* FROM statements s
+WHERE s.city_id = $1 AND s.period_id = $2 AND s.provider_id > $3
+  AND (NOT CAST(sqlc.arg(only_unpaid) AS BOOLEAN) OR (s.net_fen > 0 AND s.paid_at = 0))
+  AND (NOT CAST(sqlc.arg(only_listed) AS BOOLEAN) OR s.listed_at <> 0)
+  AND (NOT CAST(sqlc.arg(only_no_account) AS BOOLEAN)
+       OR NOT EXISTS (SELECT 1 FROM bank_accounts b WHERE b.city_id = s.city_id AND b.provider_id = s.provider_id))
+ORDER BY s.provider_id LIMIT CAST(sqlc.arg(most) AS BIGINT);
+
+-- name: listUnpaid :many
+SELECT id, net_fen, listed_at FROM statements WHERE city_id = $1 AND period_id = $2 AND net_fen > 0 AND paid_at = 0 ORDER BY provider_id;
 
 -- name: markListed :exec
 UPDATE statements SET listed_at = $3

@@ -5,7 +5,8 @@ LEFT JOIN bank_accounts b ON b.city_id = p.city_id AND b.provider_id = p.id
 WHERE p.id = $1;
 
 -- name: listProviders :many
-SELECT id FROM providers WHERE city_id = $1 AND id > $2 ORDER BY id LIMIT CAST(sqlc.arg(most) AS BIGINT);
+SELECT p.id, EXISTS (SELECT 1 FROM bank_accounts b WHERE b.city_id = p.city_id AND b.provider_id = p.id) AS has_account
+FROM providers p WHERE p.city_id = $1 AND p.id > $2 ORDER BY p.id LIMIT CAST(sqlc.arg(most) AS BIGINT);
 
 -- name: listBasePay :many
 SELECT * FROM base_pay WHERE city_id = $1 AND provider_id = $2 ORDER BY from_at;
