@@ -147,7 +147,8 @@ var tables = []string{
 	"providers", "penalties", "members", "calendar", "orders", "order_lines", "order_contacts", "jobs", "crews", "events",
 	"dispatch_queue", "decisions", "dispatch_steps", "offers", "trades", "refunds", "ledger_lines", "tasks", "campaigns", "coupons", "redemptions",
 	"leaves", "visits", "packs", "extras", "compensations",
-	"earnings", "pay_entries", "base_pay", "pay_periods", "statements",
+	"earnings", "pay_entries", "base_pay", "pay_periods", "statements", "complaints",
+	"past_orders", "past_order_lines", "past_order_contacts", "past_jobs", "past_crews", "past_events", "past_extras",
 }
 
 // corruption is a fault that one check must find, and describe with the words in says.

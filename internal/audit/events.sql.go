@@ -11,7 +11,7 @@ import (
 
 const listLastSnapshots = `-- name: listLastSnapshots :many
 SELECT o.city_id, o.id,
-       CAST(coalesce((SELECT e.snapshot FROM all_events e WHERE e.city_id = o.city_id AND e.order_id = o.id AND e.version = o.version), '') AS TEXT) AS snapshot
+       CAST(coalesce((SELECT e.snapshot FROM all_events e WHERE e.city_id = o.city_id AND e.order_id = o.id AND e.version = o.version LIMIT 1), '') AS TEXT) AS snapshot
 FROM all_orders o
 WHERE (o.city_id, o.id) > (CAST($1 AS BIGINT), CAST($2 AS BIGINT))
 ORDER BY o.city_id, o.id LIMIT CAST($3 AS BIGINT)

@@ -175,3 +175,47 @@ func TestEveryChangeHasAnEvent(t *testing.T) {
 		{"last_snapshot", "{owing} changed without", "UPDATE orders SET refund_owed_fen = 0, refunded_fen = 5000 WHERE id = {owing}"},
 	})
 }
+
+func TestHistoryIsWholeAndHeldToEveryRule(t *testing.T) {
+	expectCaught(t, []corruption{
+		{"history_whole", "{archived} is both in history and in the working", "INSERT INTO orders SELECT * FROM past_orders"},
+		{"history_whole", "{archived} is in history without its contact", "DELETE FROM past_order_contacts"},
+		{"history_whole", "{archived} is in history, though", "UPDATE past_orders SET status = 'in_service'"},
+		{"history_whole", "{archived} is in history, though", "UPDATE past_orders SET payable_fen = payable_fen + 1"},
+		{"history_whole", "{archived} is in history, though", "UPDATE complaints SET status = 'open'"},
+		{"history_whole", "{archived} is in history, though", "UPDATE compensations SET order_id = {archived}"},
+		{"history_whole", "{archived} has rows in history", "DELETE FROM past_orders"},
+		{"history_whole", "{completed} has rows in history", "INSERT INTO past_events SELECT * FROM events WHERE order_id = {completed}"},
+		{"one_live_job", "{archived} names job {archived.job}", "DELETE FROM past_jobs"},
+		{"job_crew", "{archived.job} is finished and has no crew", "DELETE FROM past_crews"},
+		{"job_in_window", "{archived.job} starts outside", "UPDATE past_jobs SET start_at = start_at - 1, end_at = end_at - 1"},
+		{"calendar_agrees", "{archived.job} is on the calendar 0 times", "DELETE FROM calendar WHERE job_id = {archived.job}"},
+		{"order_amounts", "{archived}", "UPDATE past_order_lines SET amount_fen = amount_fen + 1"},
+		{"ledger_agrees", "account provider_payable ({paid})", "UPDATE past_jobs SET pay_fen = pay_fen + 1"},
+		{"extras_agree", "{archived} charges 25.00 yuan", "DELETE FROM past_extras"},
+		{"events_complete", "{archived} is at version", "DELETE FROM past_events WHERE version = 2"},
+		{"last_snapshot", "{archived} changed without", "UPDATE past_orders SET latest_at = latest_at + 1"},
+	})
+}
+
+func TestEarningsAndStatementsAgreeWithTheLedger(t *testing.T) {
+	const first, next = " WHERE id = {statement}", " WHERE id = {next_statement}"
+	expectCaught(t, []corruption{
+		{"earnings_agree", "earnings of provider {worker}", "DELETE FROM earnings WHERE order_id = {completed}"},
+		{"earnings_agree", "earnings of provider {tardy}", "UPDATE earnings SET provider_id = {tardy} WHERE order_id = {completed}"},
+		{"earnings_agree", "Entry trade:", "UPDATE earnings SET amount_fen = amount_fen - 1 WHERE kind = 'cash'"},
+		{"earnings_agree", "earnings of provider {paid}", "UPDATE earnings SET kind = 'adjustment' WHERE kind = 'hand_in'"},
+		{"statements_agree", "{statement} does not agree", "UPDATE statements SET adjustment_fen = 0, refund_fen = -300" + first},
+		{"statements_agree", "{next_statement} does not agree", "UPDATE earnings SET statement_id = 0 WHERE kind = 'base_pay'"},
+		{"statements_agree", "{next_statement} does not agree", "UPDATE earnings SET earned_at = earned_at + 1 WHERE kind = 'base_pay'"},
+		{"statements_agree", "{statement} does not agree", "UPDATE earnings SET provider_id = {worker} WHERE kind = 'adjustment'"},
+		{"statements_agree", "{next_statement} does not begin", "UPDATE statements SET brought_fen = 0, net_fen = 1000" + next},
+		{"statements_agree", "{next_statement} does not add up", "UPDATE statements SET net_fen = net_fen + 1" + next},
+		{"statements_agree", "{next_statement} does not add up", "UPDATE statements SET net_fen = net_fen + 1, carried_fen = -1" + next},
+		{"statements_agree", "{next_statement} does not add up", "UPDATE statements SET net_fen = net_fen - 1, kept_fen = 1, cash_left_fen = -1" + next},
+		{"statements_agree", "statement {statement}, which does not exist", "DELETE FROM statements" + first},
+		{"statements_agree", "is half closed", "UPDATE pay_periods SET closed_at = 0"},
+		{"ledger_agrees", "on account bank", "UPDATE statements SET paid_at = 0"},
+		{"ledger_agrees", "on account bank", "UPDATE pay_entries SET channel = 'cash' WHERE kind = 'hand_in'"},
+	})
+}

@@ -20,7 +20,9 @@ import (
 	"shangmen/internal/infra/testenv"
 	"shangmen/internal/order"
 	"shangmen/internal/payment"
+	"shangmen/internal/payout"
 	"shangmen/internal/provider"
+	"shangmen/internal/review"
 	"shangmen/internal/roster"
 )
 
@@ -90,11 +92,15 @@ func populate(w *apptest.World) healthy {
 	w.Done(w.Booking.Cancel(ctx, near.Actor, orders["returned"], booking.Cancellation{}))
 	orders["discounted"] = w.Place(near, w.At("21:00"), 1, apptest.Using(held))
 	populateWeek(w, orders)
+	paid := populatePast(w, orders)
 	w.Advance(w.Clock.Now())
 
-	pairs := []string{"{worker}", worker.Provider.String(), "{tardy}", tardy.Provider.String(), "{member}", member.String()}
+	pairs := []string{"{worker}", worker.Provider.String(), "{tardy}", tardy.Provider.String(), "{member}", member.String(), "{paid}", paid.String()}
+	for name, pick := range map[string]string{"{statement}": "min", "{next_statement}": "max"} {
+		pairs = append(pairs, name, id.Statement(dbtest.Int(w.T, w.DB, "SELECT "+pick+"(id) FROM statements")).String())
+	}
 	for name, o := range orders {
-		job := dbtest.Int(w.T, w.DB, "SELECT coalesce(max(id), 0) FROM jobs WHERE order_id = $1", o)
+		job := dbtest.Int(w.T, w.DB, "SELECT coalesce(max(id), 0) FROM all_jobs WHERE order_id = $1", o)
 		trade := dbtest.Int(w.T, w.DB, "SELECT coalesce(max(id), 0) FROM trades WHERE reference = $1", o.String())
 		pairs = append(pairs, "{"+name+"}", o.String(), "{"+name+".job}", id.Job(job).String(), "{"+name+".trade}", id.Trade(trade).String())
 	}
@@ -119,4 +125,30 @@ func populateWeek(first *apptest.World, orders map[string]id.Order) {
 	orders["held_later"] = w.Book(c, w.At("18:00"), 1)
 	w.Done(w.Roster.EnterLeave(ctx, mate, roster.TimeOff{Kind: provider.Sick, From: w.At("16:30"), Until: w.At("23:00")}))
 	orders["visit"] = w.Weekly(c, time.Monday, 9*60, 2).Visits[0].Order.ID
+}
+
+// populatePast adds, in a city of its own, an order in history and a worker with two statements, the second of them paid.
+func populatePast(first *apptest.World, orders map[string]id.Order) id.Provider {
+	w := first.OtherCity("绍兴")
+	ctx, c, worker, admin := w.T.Context(), w.Customer(0), w.Worker("己", 0), w.Account(actor.Admin, "管理员")
+	o := w.Book(c, w.At("10:00"), 1)
+	w.Grab(worker, o)
+	w.Done(w.Booking.Start(ctx, worker, o, booking.Report{}))
+	extended := w.Extend(worker, c, o, booking.Proposal{Minutes: 30})
+	w.Done(w.Booking.Finish(ctx, worker, o, booking.Report{}))
+	w.Done(w.Booking.Receive(ctx, worker, o, booking.Receipt{Channel: payment.Cash, Amount: extended.OwingFen()}, ""))
+	complaint, err := w.Booking.Complain(ctx, c.Actor, o, "没擦干净", nil)
+	w.Must(err)
+	w.Done(w.Booking.Judge(ctx, admin, complaint.ID, review.Dismissed, "已核实"))
+	w.Write(func(ctx context.Context, tx *db.Tx) error { return order.Archive(ctx, tx, w.City.ID, []id.Order{o}) })
+	orders["archived"] = o
+
+	w.Must(w.Pay.HandIn(ctx, admin, worker.Provider, payout.HandIn{Amount: 1000, Channel: payment.Transfer}, ""))
+	w.Must(w.Pay.Adjust(ctx, admin, worker.Provider, payout.Adjustment{Amount: -300, Reason: "工服", Date: "2027-03-03"}, ""))
+	w.Must(w.Pay.SetBasePay(ctx, admin, worker.Provider, 31_000, "2027-03-04"))
+	w.Done(w.Pay.Close(ctx, admin, w.City.ID, "2027-03-03"))
+	period, err := w.Pay.Close(ctx, admin, w.City.ID, "2027-03-04")
+	w.Must(err)
+	w.Done(w.Pay.MarkBatchPaid(ctx, admin, period.ID, payout.Batch{Payment: payout.Payment{Channel: payment.Transfer}, Everyone: true}))
+	return worker.Provider
 }

@@ -9,7 +9,7 @@ FROM all_events GROUP BY city_id, order_id;
 
 -- name: listLastSnapshots :many
 SELECT o.city_id, o.id,
-       CAST(coalesce((SELECT e.snapshot FROM all_events e WHERE e.city_id = o.city_id AND e.order_id = o.id AND e.version = o.version), '') AS TEXT) AS snapshot
+       CAST(coalesce((SELECT e.snapshot FROM all_events e WHERE e.city_id = o.city_id AND e.order_id = o.id AND e.version = o.version LIMIT 1), '') AS TEXT) AS snapshot
 FROM all_orders o
 WHERE (o.city_id, o.id) > (CAST(sqlc.arg(after_city) AS BIGINT), CAST(sqlc.arg(after_id) AS BIGINT))
 ORDER BY o.city_id, o.id LIMIT CAST(sqlc.arg(most) AS BIGINT);
