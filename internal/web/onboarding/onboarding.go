@@ -138,6 +138,14 @@ func (s Subject) MayKeep() bool { return !s.Staff || s.r.Actor.Is(actor.Admin, a
 // MayPay reports whether the visitor may see and change the bank account.
 func (s Subject) MayPay() bool { return !s.Staff || s.r.Actor.Is(actor.Admin, actor.Finance) }
 
+// Earnings is the page of the provider's pay.
+func (s Subject) Earnings() string {
+	if s.Staff {
+		return "/console/pay/providers/" + s.Provider.ID.String()
+	}
+	return s.r.Audience().Home + "/pay"
+}
+
 // Pictures gives the addresses of photos.
 func (s Subject) Pictures(photos []id.Upload) []string {
 	paths := make([]string, len(photos))

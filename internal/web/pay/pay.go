@@ -1,9 +1,149 @@
+// Package pay is where finance sets providers' terms, closes periods and pays statements, and where
+// workers and agencies see what they have earned. All three read a provider's pay on the same pages.
 package pay
 
 import (
+	"embed"
+	"net/url"
+
 	"shangmen/internal/app"
+	"shangmen/internal/base/actor"
+	"shangmen/internal/base/id"
+	"shangmen/internal/base/paging"
+	"shangmen/internal/catalog"
+	"shangmen/internal/infra/locale"
+	"shangmen/internal/web/console"
+	"shangmen/internal/web/console/staffform"
+	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 )
 
+const (
+	rootPath       = "/console/pay"
+	closePath      = rootPath + "/close"
+	periodsPath    = rootPath + "/periods"
+	providersPath  = rootPath + "/providers"
+	cashPath       = rootPath + "/cash"
+	commissionPath = rootPath + "/commission"
+
+	pageSize = 50
+)
+
+//go:embed templates/*.html
+var templates embed.FS
+
+type pages struct{ *app.App }
+
 // Mount adds the pages to site.
-func Mount(*page.Site, *app.App) {}
+func Mount(site *page.Site, a *app.App) {
+	p, finance := pages{a}, page.Only(actor.Admin, actor.Finance)
+	section := site.Section(page.Console, page.Link{Path: rootPath, Label: "pay.title", Icon: "card"})
+	section.Get(rootPath, finance, p.inCity(p.showPeriods))
+	section.Get(closePath, finance, p.inCity(p.showPreview))
+	section.Post(closePath, finance, p.inCity(p.closePeriod))
+	section.Get(periodsPath+"/{period}", finance, p.onPeriod(p.showPeriod))
+	section.Post(periodsPath+"/{period}/sheet", finance, p.onPeriod(p.sendSheet))
+	section.Get(periodsPath+"/{period}/pay", finance, p.onPeriod(showBatch))
+	section.Post(periodsPath+"/{period}/pay", finance, p.onPeriod(p.payBatch))
+	section.Get(cashPath, finance, p.inCity(p.showCash))
+	section.Get(cashPath+"/{provider}", finance, p.onPayee(showHandIn))
+	section.Post(cashPath+"/{provider}", finance, p.onPayee(p.handIn))
+	section.Get(commissionPath, finance, p.inCity(p.showCommission))
+	section.Post(commissionPath, finance, p.inCity(p.saveCommission))
+	section.Get(providersPath, finance, p.inCity(p.showProviders))
+	section.Post(providersPath+"/{provider}", finance, p.onPayee(p.adjust))
+	section.Post(providersPath+"/{provider}/terms", finance, p.onPayee(p.saveTerms))
+	section.Post(rootPath+"/statements/{statement}", finance, p.onStatement(p.markStatement))
+	p.mountPayee(section, page.Console, providersPath+"/{provider}", finance)
+
+	for _, audience := range []page.Audience{page.Worker, page.Agency} {
+		own := site.Section(audience, page.Link{Path: homeOf(audience), Label: "pay.own", Icon: "yuan"})
+		p.mountPayee(own, audience, homeOf(audience), page.Only(audience.Roles...))
+	}
+}
+
+func (p pages) mountPayee(section *page.Section, audience page.Audience, base string, rule page.Rule) {
+	section.Get(base, rule, p.onPayee(p.showEarnings))
+	section.Get(base+"/statements", rule, p.onPayee(p.showStatements))
+	section.Get(base+"/terms", rule, p.onPayee(p.showTerms))
+	section.Get(homeOf(audience)+"/statements/{statement}", rule, p.onStatement(p.showStatement))
+	section.Get(homeOf(audience)+"/statements/{statement}/print", rule, p.onStatement(p.printStatement))
+}
+
+func homeOf(audience page.Audience) string { return audience.Home + "/pay" }
+
+var justOne = paging.Request{Limit: 1}
+
+func pageAsked(r *page.Request) paging.Request {
+	return paging.Request{Cursor: r.Cursor(), Limit: pageSize}
+}
+
+// exportPath leads to an export of the statements that match filters.
+func exportPath(filters url.Values) string {
+	filters.Set("kind", "statements")
+	return "/console/exports/new?" + filters.Encode()
+}
+
+// conclude ends a form: on to another page if err is nil, or else back to again, with the refusal.
+func conclude(r *page.Request, err error, again func() error, to string, done locale.Key, pairs ...string) error {
+	switch {
+	case err == nil:
+		return r.Done(to, done, pairs...)
+	case r.Form.Refuse(staffform.InYuan(err)):
+		return again()
+	default:
+		return err
+	}
+}
+
+// frame is what finance's pages about one city have.
+type frame struct {
+	words
+	Tabs []page.Tab
+	// Cities are those that the page can be switched to.
+	Cities []catalog.City
+	Form   *page.Form
+}
+
+func (p pages) frame(r *page.Request, city id.City, under string) (frame, error) {
+	in, err := orderview.In(r, p.App, city)
+	f := frame{words: words{in}, Form: r.Form}
+	for _, tab := range []struct {
+		path  string
+		label locale.Key
+	}{{rootPath, "pay.periods"}, {providersPath, "pay.providers"}, {cashPath, "pay.cash"}, {commissionPath, "pay.commission"}} {
+		f.Tabs = append(f.Tabs, page.Tab{Label: f.Text(tab.label), Href: f.pathIn(tab.path), Current: tab.path == under})
+	}
+	return f, err
+}
+
+func (w words) pathIn(path string) string { return path + "?city=" + w.City.ID.String() }
+
+var noCityPage = page.Define[struct{}](templates, "no_city.html")
+
+// inCity finds the city that the address names, or else the visitor's first.
+func (p pages) inCity(handle func(*page.Request, frame) error) page.Handler {
+	return func(r *page.Request) error {
+		cities, err := console.Cities(r, p.App, r.Actor)
+		if err != nil {
+			return err
+		}
+		if len(cities) == 0 {
+			return noCityPage.Render(r, struct{}{})
+		}
+		city, err := console.AskedCity(r, cities)
+		if err != nil {
+			return err
+		}
+		under := r.URL.Path
+		if under == closePath {
+			under = rootPath
+		}
+		f, err := p.frame(r, city, under)
+		if err != nil {
+			return err
+		}
+		f.Cities = cities
+		return handle(r, f)
+	}
+}
