@@ -2,10 +2,12 @@
 package blob
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"regexp"
+	"time"
 )
 
 // Key names a file: up to 200 characters, as parts joined by slashes. A part
@@ -17,10 +19,22 @@ type Key string
 type Store interface {
 	// Put stores or replaces a file. Readers see the old one or the new one, whole.
 	Put(ctx context.Context, key Key, content []byte, contentType string) error
+	// PutLarge is Put for a file that should not be held in memory.
+	PutLarge(ctx context.Context, key Key, content *io.SectionReader, contentType string) error
 	// Get opens a file, or returns fault.ErrNotFound.
 	Get(ctx context.Context, key Key) (io.ReadCloser, error)
 	// Delete removes a file, if it is there.
 	Delete(ctx context.Context, key Key) error
+}
+
+// TimeFor is how long a file of a size may take to cross a poor network.
+func TimeFor(size int64) time.Duration {
+	const least, bytesASecond = 2 * time.Minute, 50 << 10
+	return least + time.Duration(size/bytesASecond)*time.Second
+}
+
+func whole(content []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
 }
 
 const maxKeyLength = 200

@@ -22,7 +22,11 @@ type folder struct{ dir string }
 // process's own user can read the files.
 func Folder(dir string) Store { return folder{dir: filepath.Clean(dir)} }
 
-func (f folder) Put(ctx context.Context, key Key, content []byte, _ string) error {
+func (f folder) Put(ctx context.Context, key Key, content []byte, contentType string) error {
+	return f.PutLarge(ctx, key, whole(content), contentType)
+}
+
+func (f folder) PutLarge(ctx context.Context, key Key, content *io.SectionReader, _ string) error {
 	if err := cmp.Or(key.check(), ctx.Err()); err != nil {
 		return err
 	}
@@ -109,12 +113,12 @@ func (f folder) create() (*os.Root, error) {
 
 func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
 
-func writeDurably(root *os.Root, name string, content []byte) error {
+func writeDurably(root *os.Root, name string, content io.Reader) error {
 	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
+	_, err = io.Copy(file, content)
 	return cmp.Or(err, file.Sync(), file.Close())
 }
 

@@ -1,7 +1,6 @@
 package blob
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -23,9 +22,8 @@ import (
 const (
 	defaultRegion = "us-east-1"
 	attempts      = 2
-	// answerTimeout bounds the wait for a reply to begin; transferTimeout, a whole call.
-	answerTimeout   = 10 * time.Second
-	transferTimeout = 2 * time.Minute
+	// answerTimeout bounds the wait for a reply to begin.
+	answerTimeout = 10 * time.Second
 )
 
 // ErrUnavailable means that S3 failed. The error that wraps it says how.
@@ -130,13 +128,17 @@ func (s *s3) explain(err error) error {
 }
 
 func (s *s3) Put(ctx context.Context, key Key, content []byte, contentType string) error {
+	return s.PutLarge(ctx, key, whole(content), contentType)
+}
+
+func (s *s3) PutLarge(ctx context.Context, key Key, content *io.SectionReader, contentType string) error {
 	if err := key.check(); err != nil {
 		return err
 	}
-	call, cancel := context.WithTimeout(ctx, transferTimeout)
+	call, cancel := context.WithTimeout(ctx, TimeFor(content.Size()))
 	defer cancel()
 	// One plain request with a checksum is what every imitation of S3 understands.
-	_, err := s.client.PutObject(call, s.bucket, s.name(key), bytes.NewReader(content), int64(len(content)),
+	_, err := s.client.PutObject(call, s.bucket, s.name(key), content, content.Size(),
 		minio.PutObjectOptions{ContentType: contentType, DisableMultipart: true, DisableContentSha256: true, SendContentMd5: true})
 	return failure(ctx, err)
 }
@@ -145,7 +147,8 @@ func (s *s3) Get(ctx context.Context, key Key) (io.ReadCloser, error) {
 	if err := key.check(); err != nil {
 		return nil, err
 	}
-	call, cancel := context.WithTimeout(ctx, transferTimeout)
+	call, cancel := context.WithCancel(ctx)
+	timeout := time.AfterFunc(TimeFor(0), cancel)
 	// Core asks at once, where Client would report a missing file at the first read.
 	body, info, _, err := minio.Core{Client: s.client}.GetObject(call, s.bucket, s.name(key), minio.GetObjectOptions{})
 	// SeaweedFS serves the parent of a key as an empty file without a checksum.
@@ -154,8 +157,10 @@ func (s *s3) Get(ctx context.Context, key Key) (io.ReadCloser, error) {
 		err = minio.ErrorResponse{Code: minio.NoSuchKey}
 	}
 	if err == nil {
-		return download{ReadCloser: body, cancel: cancel}, nil
+		timeout.Reset(TimeFor(info.Size))
+		return download{ReadCloser: body, cancel: func() { timeout.Stop(); cancel() }}, nil
 	}
+	timeout.Stop()
 	cancel()
 	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
 		return nil, fault.ErrNotFound
@@ -167,7 +172,7 @@ func (s *s3) Delete(ctx context.Context, key Key) error {
 	if err := key.check(); err != nil {
 		return err
 	}
-	call, cancel := context.WithTimeout(ctx, transferTimeout)
+	call, cancel := context.WithTimeout(ctx, TimeFor(0))
 	defer cancel()
 	return failure(ctx, s.client.RemoveObject(call, s.bucket, s.name(key), minio.RemoveObjectOptions{}))
 }

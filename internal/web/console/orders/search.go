@@ -2,6 +2,7 @@ package orders
 
 import (
 	"cmp"
+	"net/url"
 	"time"
 
 	"shangmen/internal/base/clock"
@@ -9,7 +10,9 @@ import (
 	"shangmen/internal/base/paging"
 	"shangmen/internal/booking"
 	"shangmen/internal/catalog"
+	"shangmen/internal/export"
 	"shangmen/internal/order"
+	"shangmen/internal/web/console/exports"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 )
@@ -22,6 +25,7 @@ type searchView struct {
 	Rows                     []searchRow
 	Filtered, MayBook        bool
 	Paging                   page.Paging
+	Export                   string
 }
 
 // searchRow has words of its own, since each city keeps its own time.
@@ -70,7 +74,11 @@ func (p pages) showSearch(r *page.Request) error {
 		}
 		view.Rows = append(view.Rows, searchRow{match, words})
 	}
-	view.Paging = r.Paging(found.Next)
+	asked := url.Values{}
+	for _, name := range filters {
+		asked.Set(name, r.Query(name))
+	}
+	view.Paging, view.Export = r.Paging(found.Next), exports.Link(export.Orders, asked)
 	return searchPage.Render(r, view)
 }
 

@@ -3,6 +3,7 @@ package providers
 
 import (
 	"embed"
+	"net/url"
 
 	"shangmen/internal/app"
 	"shangmen/internal/base/actor"
@@ -11,7 +12,9 @@ import (
 	"shangmen/internal/base/paging"
 	"shangmen/internal/catalog"
 	"shangmen/internal/dispatch"
+	"shangmen/internal/export"
 	"shangmen/internal/provider"
+	"shangmen/internal/web/console/exports"
 	"shangmen/internal/web/onboarding"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
@@ -93,6 +96,7 @@ type listView struct {
 	Readinesses      []provider.Readiness
 	Items            []provider.Profile
 	Narrowed, MayAdd bool
+	Export           string
 	// Flags counts the shared devices that wait for a visitor who MayRule on them.
 	MayRule bool
 	Flags   int
@@ -124,5 +128,8 @@ func (p pages) showList(r *page.Request) (err error) {
 		return err
 	}
 	view.Items, view.Paging, view.Narrowed = found.Items, r.Paging(found.Next), view.Filter != provider.Filter{} || view.City != 0
+	view.Export = exports.Link(export.Providers, url.Values{
+		"city_id": {r.Query("city")}, "q": {r.Query("q")}, "provider_kind": {r.Query("kind")}, "readiness": {r.Query("readiness")},
+	})
 	return listPage.Render(r, view)
 }

@@ -1,2 +1,0 @@
--- name: countCities :one
-SELECT count(*) FROM cities;
