@@ -11,7 +11,7 @@ import (
 // Terms say when an order is paid.
 type Terms string
 
-// Only staff may book an order to be paid after service.
+// An order is paid after service if staff say so, or if its customer pays by the month.
 const (
 	InAdvance    Terms = "in_advance"
 	AfterService Terms = "after_service"

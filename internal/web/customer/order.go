@@ -1,11 +1,13 @@
 package customer
 
 import (
+	"cmp"
 	"slices"
 
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/billing"
 	"shangmen/internal/booking"
 	"shangmen/internal/coupon"
 	"shangmen/internal/dispatch"
@@ -40,7 +42,10 @@ type orderView struct {
 	Compensations []review.Compensation
 	// Workers are those who came, once the job is over.
 	Workers []worker
-	Form    *page.Form
+	Cover   billing.Cover
+	// BillMonth and BillDay are set while it owes on a monthly bill.
+	BillMonth, BillDay string
+	Form               *page.Form
 }
 
 var orderPage = page.Define[orderView](templates, "order.html", "checkout.html", "extras.html", "worker.html")
@@ -85,7 +90,7 @@ func (p pages) showOrder(r *page.Request) error {
 	}
 	view.SentBack = slices.ContainsFunc(happenings, func(h order.Happening) bool { return h.Event.Action == order.ReturnPayment })
 	view.MayCancel, view.Fee = booking.CustomerMayCancel(view.Order.Status), booking.LateFee(view.Order.State, view.City.Settings, view.Now)
-	if err := p.addChoices(r, &view); err != nil {
+	if err := cmp.Or(p.addChoices(r, &view), p.addBilling(r, &view)); err != nil {
 		return err
 	}
 	return orderPage.Render(r, view)
@@ -108,6 +113,22 @@ func (p pages) addChoices(r *page.Request, view *orderView) (err error) {
 	}
 	view.Compensations = slices.DeleteFunc(view.Compensations, func(c review.Compensation) bool { return c.Status == review.CompensationVoid })
 	view.Workers, err = p.workersOf(r, view.Words, o)
+	return err
+}
+
+// addBilling finds the order's invoices, and the bill that it is on.
+func (p pages) addBilling(r *page.Request, view *orderView) (err error) {
+	o := view.Order
+	if !o.Status.Ended() {
+		return nil
+	}
+	if view.Cover, err = p.Billing.CoverOf(r.Context(), r.Actor, o.ID); err != nil || o.OwingFen() == 0 {
+		return err
+	}
+	days, err := order.DaysToPay(r.Context(), p.DB.Reader(), o.CustomerID)
+	if days > 0 {
+		view.BillMonth, view.BillDay = billing.MonthOf(o.EndedAt).String(), view.Date(order.BillDue(o.EndedAt, days)-1)
+	}
 	return err
 }
 

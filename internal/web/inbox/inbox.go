@@ -11,6 +11,7 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/notify"
+	"shangmen/internal/web/billing"
 	"shangmen/internal/web/couponview"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
@@ -115,6 +116,16 @@ func (p pages) open(r *page.Request) error {
 		return r.Redirect(couponview.WalletPath)
 	case item.Kind == notify.SeriesPaused && r.Actor.Is(actor.Customer):
 		return r.Redirect("/me/regulars")
+	case item.Kind == notify.BillReady, item.Kind == notify.BillOverdue:
+		return r.Redirect(path.Join(billing.OwnBillsPath, item.ServiceName))
+	case item.Kind == notify.SumReceived:
+		return r.Redirect(p.orders)
+	case item.Kind == notify.InvoiceIssued, item.Kind == notify.InvoiceRejected, item.Kind == notify.InvoiceReversed:
+		return r.Redirect(billing.OwnInvoicesPath)
+	case item.Kind == notify.InvoiceRequested:
+		return r.Redirect(billing.QueuePath)
+	case item.Kind == notify.InvoiceToReverse:
+		return r.Redirect(billing.ToReversePath)
 	case item.OrderID == 0:
 		return r.Redirect(p.path)
 	case item.Hearer == notify.Dispatchers:

@@ -106,7 +106,11 @@ func (p pages) renderBooking(r *page.Request, view bookingView) error {
 	if len(view.Services) == 0 {
 		return bookingPage.Render(r, view)
 	}
-	r.Form.Default("terms", string(order.InAdvance))
+	usual, err := order.UsualTerms(r.Context(), p.DB.Reader(), view.Customer.ID)
+	if err != nil {
+		return err
+	}
+	r.Form.Default("terms", string(usual))
 	r.Form.Default("repeat", string(noRepeat))
 	view.Repeats, view.Weekdays = repeatOptions(r), slotview.Weekdays(r.Language)
 	owned, err := p.Packs.Packs(r.Context(), r.Actor, view.Customer.ID)
