@@ -150,9 +150,14 @@ func word[Value ~string](e *entry, kind string, value Value) string {
 	return string(value)
 }
 
+// yuan is empty for nothing, which leaves its fact out.
 func yuan(amount money.Fen) string {
-	if amount == 0 {
+	switch {
+	case amount == 0:
 		return ""
+	case amount < 0:
+		return "−" + yuan(-amount)
+	default:
+		return "¥" + amount.String()
 	}
-	return "¥" + amount.String()
 }

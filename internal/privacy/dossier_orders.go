@@ -50,7 +50,15 @@ func (e *entry) addBooking(o order.Detail) {
 
 func (e *entry) addCharges(o order.Detail) {
 	for _, line := range o.Lines {
-		e.add("privacy.file.charge", cmp.Or(line.Name, word(e, "line", line.Kind)), e.quantity(line.Quantity, line.Unit), yuan(line.AmountFen))
+		name, quantity := cmp.Or(line.Name, word(e, "line", line.Kind)), ""
+		switch line.Kind {
+		case order.NegotiatedLine:
+			name = e.language.Text("order.negotiated")
+		case order.ServiceLine, order.PartLine:
+			quantity = e.quantity(line.Quantity, line.Unit)
+		default:
+		}
+		e.add("privacy.file.charge", name, quantity, yuan(line.AmountFen))
 	}
 	for _, extra := range o.Extras {
 		parts := []string{e.time(extra.CreatedAt), word(e, "work.extra", extra.Status), yuan(extra.Total()), extra.Note}
