@@ -9,6 +9,7 @@ import (
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/infra/db"
+	"shangmen/internal/infra/task"
 )
 
 // Why something cannot be done for a customer.
@@ -16,6 +17,9 @@ var (
 	ErrDeleted        = fault.Define(fault.Conflict, "account_deleted", "This customer's account has been deleted.")
 	ErrOtherCitiesToo = fault.Define(fault.Forbidden, "customer_of_other_cities", "This customer also belongs to a city that you do not cover. Ask a colleague who covers them all.")
 )
+
+// ErasedTask follows the erasure of a deleted customer's rows, for what was copied from them.
+var ErasedTask = task.Kind[id.Account]{Name: "customer.erased", Lane: task.Effect}
 
 // RequireWholeCustomer admits keepers who cover every one of a customer's cities, and finds the city to record a deed under.
 func RequireWholeCustomer(ctx context.Context, q db.Querier, who actor.Actor, customer id.Account) (id.City, error) {

@@ -15,6 +15,7 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/billing"
 	"shangmen/internal/booking"
 	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/infra/journal"
@@ -72,6 +73,13 @@ func TestEachObstacleIsNamedWithAWayToSettleIt(t *testing.T) {
 	stopped(privacy.CompensationOwed)
 	s.Done(s.Booking.PayCompensation(ctx, s.finance, damage.ID, payment.Cash))
 
+	invoice, err := s.Billing.RequestInvoice(ctx, c.Actor, billing.Request{
+		Customer: c.Account, Orders: []id.Order{o}, Title: billing.Title{Buyer: billing.ToPerson, Name: "张三", Email: "zhang@example.com"},
+	}, "")
+	s.Must(err)
+	stopped(privacy.InvoiceRequested)
+	s.Done(s.Billing.Withdraw(ctx, c.Actor, invoice.ID))
+
 	bought := s.BuyPack(c, 1, 3, 100*money.Yuan)
 	stopped(privacy.PackVisits)
 	s.Done(s.Packs.Refund(ctx, c.Actor, bought, ""))
@@ -86,7 +94,7 @@ func TestEachObstacleIsNamedWithAWayToSettleIt(t *testing.T) {
 
 	s.Must(s.delete(c))
 	for _, cause := range privacy.Causes {
-		if !slices.Contains(met, cause) && cause != privacy.InvoiceRequested {
+		if !slices.Contains(met, cause) {
 			t.Errorf("%s was never in the way", cause)
 		}
 	}

@@ -55,7 +55,7 @@ func (c Copy) writeDossier(ctx context.Context, to io.Writer) (err error) {
 	}{
 		{"privacy.file.account", d.writeAccount}, {"address.book", d.writeAddresses}, {"customer.orders", d.writeOrders},
 		{"my_packs.title", d.writePacks}, {"regulars.title", d.writeSeries}, {"coupons.mine", d.writeCoupons},
-		{"my_workers.title", d.writeStances}, {"inbox.title", d.writeMessages},
+		{"privacy.billing", d.writeBilling}, {"my_workers.title", d.writeStances}, {"inbox.title", d.writeMessages},
 	} {
 		d.heading = section.heading
 		if err := section.write(ctx); err != nil {

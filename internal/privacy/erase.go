@@ -9,9 +9,11 @@ import (
 	"slices"
 	"time"
 
+	"shangmen/internal/account"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/billing"
 	"shangmen/internal/booking"
 	"shangmen/internal/dispatch"
 	"shangmen/internal/infra/db"
@@ -66,7 +68,7 @@ func (s *Service) erase(ctx context.Context, customer id.Account) error {
 		}
 		e = newPass(customer)
 		e.LastPass = true
-		return e.saveAndResume(ctx, tx, tx.Now.Add(lastPassAfter))
+		return cmp.Or(e.saveAndResume(ctx, tx, tx.Now.Add(lastPassAfter)), account.ErasedTask.Schedule(ctx, tx, 0, customer, tx.Now))
 	})
 }
 
@@ -108,6 +110,6 @@ func eraseRest(ctx context.Context, tx *db.Tx, customer id.Account) error {
 	}
 	return cmp.Or(
 		err, roster.Forget(ctx, tx, customer), review.ForgetStances(ctx, tx, customer), dispatch.ForgetInDrafts(ctx, tx, customer),
-		once.Forget(ctx, tx, customer), journal.ForgetPerson(ctx, tx, customer),
+		billing.Forget(ctx, tx, customer), once.Forget(ctx, tx, customer), journal.ForgetPerson(ctx, tx, customer),
 	)
 }

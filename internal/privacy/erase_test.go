@@ -1,6 +1,8 @@
 package privacy_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -64,6 +66,12 @@ func (w world) stored() (all []string) {
 		}
 		content, err := os.ReadFile(path)
 		all = append(all, "file: "+string(content))
+		if workbook, zipErr := zip.NewReader(bytes.NewReader(content), int64(len(content))); zipErr == nil {
+			for _, part := range workbook.File {
+				text, _ := fs.ReadFile(workbook, part.Name) // a folder has none
+				all = append(all, "workbook: "+string(text))
+			}
+		}
 		return err
 	}))
 	return all
@@ -77,7 +85,7 @@ func containing(lines []string, texts ...string) []string {
 
 func (w world) expectForgotten() {
 	w.T.Helper()
-	for _, left := range containing(w.stored(), secrets...) {
+	for _, left := range containing(w.stored(), append(secrets, taxNumber, bankAccount)...) {
 		w.T.Errorf("left behind in %.400s", left)
 	}
 }
@@ -86,7 +94,7 @@ func (w world) books() (all []string) {
 	for _, query := range []string{
 		"* FROM ledger_lines", "* FROM earnings", "* FROM statements", "* FROM refunds", "* FROM packs", "* FROM redemptions", "* FROM providers", "* FROM all_jobs",
 		"id, amount_fen, refunding_fen, status, channel_number, paid_at FROM trades", "order_id, position, amount_fen FROM all_order_lines",
-		"order_id, stars FROM ratings", "id, status FROM complaints", "id, amount_fen, status FROM compensations", "id FROM past_orders",
+		"* FROM invoices", "id, amount_fen FROM receipts", "order_id, stars FROM ratings", "id, status FROM complaints", "id, amount_fen, status FROM compensations", "id FROM past_orders",
 		"id, status, version, total_fen, discount_fen, payable_fen, waived_fen, paid_fen, refunded_fen, drawn_fen FROM all_orders",
 	} {
 		all = append(all, w.rows("SELECT "+query)...)
@@ -106,6 +114,9 @@ func TestNothingPersonalIsLeftAnywhereAndTheBooksStand(t *testing.T) {
 			if len(containing(before, typed)) == 0 {
 				t.Errorf("%s was never stored, so its absence would prove nothing", typed)
 			}
+		}
+		if len(containing(containing(before, "workbook: "), mark)) == 0 {
+			t.Error("no workbook names the customer")
 		}
 		withText := w.tablesWith("kind = 'text'")
 		for _, table := range w.tablesWith("name IN ('customer_id', 'order_id')") {
@@ -130,6 +141,9 @@ func TestNothingPersonalIsLeftAnywhereAndTheBooksStand(t *testing.T) {
 				t.Errorf("left behind in %s: %.300s", rows, left[0])
 			}
 		}
+		if kept := w.rows("SELECT request FROM exports"); len(kept) != 1 {
+			t.Errorf("the exports left are %v, want the ledger's", kept)
+		}
 		if w.Config.DB.URL == "" {
 			s.expectPagesToSayDeleted()
 		}
@@ -149,6 +163,7 @@ func (s *story) expectPagesToSayDeleted() {
 		"/console/customers/" + customer: admin, "/console/complaints/" + s.complaint.String(): admin, "/console/series": admin,
 		"/console/series/" + s.series.String(): admin, "/console/packs/" + s.pack.String(): admin, "/console/audit-log": admin,
 		"/console/desk/orders/" + o: admin, "/console/finance/compensation?status=paid": admin, "/worker/jobs/" + o: worker,
+		"/console/billing/customers/" + customer: admin,
 	} {
 		_, text := served.ask(token, http.MethodGet, path, "")
 		if !strings.Contains(text, "Deleted customer") || strings.Contains(text, actor.DeletedName) || strings.Contains(text, "amap.com") {

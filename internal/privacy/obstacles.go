@@ -6,6 +6,7 @@ import (
 
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/billing"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/order"
 	"shangmen/internal/pack"
@@ -51,7 +52,7 @@ type finder func(context.Context, db.Querier, id.Account) ([]Obstacle, error)
 
 // finders go the way that one obstacle turns into another, as a cancelled order returns a
 // pack's visit, so that none can slip between two of them.
-var finders = []finder{runningSeries, unsettledOrders, openComplaints, owedCompensations, unspentPacks}
+var finders = []finder{runningSeries, unsettledOrders, openComplaints, owedCompensations, unspentPacks, invoiceRequests}
 
 func obstacles(ctx context.Context, q db.Querier, customer id.Account) (all []Obstacle, err error) {
 	for _, find := range finders {
@@ -120,6 +121,14 @@ func unspentPacks(ctx context.Context, q db.Querier, customer id.Account) (found
 			}
 		}
 		err = cmp.Or(err, refundsErr)
+	}
+	return found, err
+}
+
+func invoiceRequests(ctx context.Context, q db.Querier, customer id.Account) (found []Obstacle, err error) {
+	open, err := billing.OpenRequests(ctx, q, customer)
+	for _, i := range open {
+		found = append(found, Obstacle{Cause: InvoiceRequested, Name: i.Title.Name, Amount: i.Amount})
 	}
 	return found, err
 }

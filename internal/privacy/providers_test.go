@@ -27,7 +27,7 @@ import (
 
 var parameter = regexp.MustCompile(`\{(\w+)\}`)
 
-// paths lists every route of the pages and the API that a role may use, with each of the ids that a parameter's name has.
+// paths lists every route of the pages and the API that a role may use, with each of the ids that a parameter's name has, or else that "id" has.
 func (s site) paths(role actor.Role, audience page.Audience, method string, ids map[string][]string) (paths []string) {
 	var fill func(string)
 	fill = func(path string) {
@@ -36,7 +36,11 @@ func (s site) paths(role actor.Role, audience page.Audience, method string, ids 
 			paths = append(paths, path)
 			return
 		}
-		for _, value := range ids[named[1]] {
+		values, known := ids[named[1]]
+		if !known {
+			values = ids["id"]
+		}
+		for _, value := range values {
 			fill(strings.Replace(path, named[0], value, 1))
 		}
 	}
@@ -74,8 +78,8 @@ func (s *sweep) shown(who actor.Actor, methods ...string) map[string]string {
 	}
 	files, date := s.rows("SELECT upload_id FROM all_order_photos WHERE order_id = "+o), day.Format(time.DateOnly)
 	ids := map[string][]string{
-		"order": {o}, "order_id": {o}, "file": files, "leave": {s.leave.String()}, "statement": s.rows("SELECT id FROM statements"),
-		"id": append([]string{o, who.Provider.String(), s.leave.String()}, files...),
+		"order": {o}, "order_id": {o}, "file": files, "leave": {s.leave.String()},
+		"id": slices.Concat([]string{o, who.Provider.String(), s.leave.String()}, files, s.rows("SELECT id FROM statements")),
 	}
 	token, where := s.Token(who), map[string]string{}
 	look := func(method, path, body string) {

@@ -10,8 +10,11 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/billing"
 	"shangmen/internal/booking"
 	"shangmen/internal/dispatch"
+	"shangmen/internal/export"
+	"shangmen/internal/infra/locale"
 	"shangmen/internal/infra/once"
 	"shangmen/internal/order"
 	"shangmen/internal/payment"
@@ -60,6 +63,7 @@ func (w world) tell() *story {
 	s.Done(s.Archive.Sweep(ctx, s.City.ID))
 	s.haveADay(17)
 	s.comeAgain()
+	s.beBilled()
 
 	s.signIn()
 	session, err := s.Accounts.SignInByMiniProgram(ctx, s.wechat.LoginCode(s.own("openid"), ""), s.wechat.PhoneCode(ownPhone), "")
@@ -69,6 +73,9 @@ func (w world) tell() *story {
 	s.Done(s.Messages.Read(ctx, s.c.Actor, inbox.Items[0].ID))
 	s.Must(s.Messages.ReadThrough(ctx, s.c.Actor, inbox.Items[1].ID))
 	s.photo(s.c.Actor)
+	s.Done(s.Exports.Start(ctx, s.admin, export.Request{Kind: export.Orders, Language: locale.Chinese, Filter: export.Filter{Phone: ownPhone}}, ""))
+	s.Done(s.Exports.Start(ctx, s.admin, export.Request{Kind: export.Ledger, Language: locale.Chinese}, ""))
+	s.Must(s.Exports.Drain(ctx))
 	s.session = session
 	return s
 }
@@ -167,4 +174,30 @@ func (s *story) comeAgain() {
 	s.refundByHand(prepay.PaymentBill(sold), s.note("pack-returned"))
 	s.Must(s.Roster.SetStance(ctx, s.c.Actor, 0, s.worker.Provider, review.Favourite))
 	s.wait(time.Minute)
+}
+
+func (s *story) beBilled() {
+	ctx := s.T.Context()
+	s.theirs = append(s.theirs, taxNumber, bankAccount)
+	s.Done(s.Billing.SaveCompany(ctx, s.finance, s.c.Account, billing.Company{
+		Name: s.own("company"), TaxNumber: taxNumber, Contact: s.own("payer"), Phone: contactPhone, Email: mark + "@example.com", DaysToPay: 30,
+	}))
+	placed, err := s.Booking.PlaceFor(ctx, s.support, booking.StaffRequest{
+		Request: booking.Request{Service: s.Service, Address: s.c.Address, Start: s.On(17, "18:00"), Quantity: 1}, Customer: s.c.Account, Terms: order.AfterService,
+	}, "")
+	s.Must(err)
+	s.Done(s.Dispatch.Assign(ctx, s.admin, placed.ID, s.worker.Provider, s.note("credit")))
+	s.Serve(s.worker, placed.ID)
+	s.Done(s.Billing.Receive(ctx, s.finance, billing.Sum{Customer: s.c.Account, Channel: payment.Transfer, Amount: apptest.Price, Note: s.note("receipt")}, ""))
+
+	request := billing.Request{Customer: s.c.Account, Orders: s.served, Note: s.own("remark"), Title: billing.Title{
+		Kind: billing.Special, Buyer: billing.ToCompany, Name: s.own("title"), TaxNumber: taxNumber, Address: s.own("registered"), Phone: contactPhone,
+		Bank: s.own("bank"), BankAccount: bankAccount, Email: mark + "@example.com",
+	}}
+	rejected, err := s.Billing.RequestInvoice(ctx, s.c.Actor, request, "")
+	s.Must(err)
+	s.Done(s.Billing.Reject(ctx, s.finance, rejected.ID, s.own("rejection")))
+	issued, err := s.Billing.RequestInvoice(ctx, s.support, request, "")
+	s.Must(err)
+	s.Done(s.Billing.Issue(ctx, s.finance, issued.ID, billing.Number{Digits: "27332000000012345678"}, issued.Amount))
 }

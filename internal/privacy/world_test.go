@@ -44,6 +44,8 @@ const (
 	mark         = "Xyzzy"
 	ownPhone     = "13977700123"
 	contactPhone = "13977700456"
+	taxNumber    = "91350100M000100Y43"
+	bankAccount  = "6222020200112233445"
 )
 
 var (
