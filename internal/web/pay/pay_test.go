@@ -81,16 +81,14 @@ func TestFinancePaysAWorkerWhoFollowsItOnHerPhone(t *testing.T) {
 	see("desk-commission", "#commission", "服务方 70%，平台 30%")
 	b.Follow(`.tabs [href*="providers"]`)
 	see("desk-providers", row, markup, "¥108", "¥50", "没有收款账户")
+	f.Post(f.finance, f.payee+"/terms", url.Values{"base_pay": {"on"}, "monthly_fen": {"310"}}).Expect(t, http.StatusSeeOther)
 	b.Follow(row + ` [href$="terms"]`)
 	b.Click("label:has([value=hourly])")
 	b.Fill("#field-rate_fen", "35.5")
 	b.Confirm("#rate button")
-	b.Fill("#field-monthly_fen", "310")
-	b.Confirm("#base-pay button")
 	see("desk-terms", "main", "每小时 ¥35.50", "每月 ¥310", "70%")
 
-	b.Visit("/console/providers/" + f.TheWorker.Provider.String())
-	b.Follow("#pay")
+	b.Follow(".pay-tabs a")
 	b.Fill("#field-direction", "deduct")
 	b.Fill("#field-amount_fen", "8")
 	b.Fill("#field-reason", markup)
@@ -111,8 +109,7 @@ func TestFinancePaysAWorkerWhoFollowsItOnHerPhone(t *testing.T) {
 	see("phone-earnings", "main", "¥100", "日常保洁", markup, "还没有填银行卡", "替公司收了 ¥50", "交给公司 ¥20")
 	b.Follow(`.tabs [href$="terms"]`)
 	see("phone-terms", "#terms", "¥35.50")
-	b.Follow(`.tabs [href$="statements"]`)
-	see("phone-statements-empty", "main", "还没有结算单")
+	f.Get(f.TheWorker, "/worker/pay/statements").Expect(t, http.StatusOK, "还没有结算单")
 	f.Done(f.Enrol.SetBankAccount(ctx, f.TheWorker, f.TheWorker.Provider, enrol.NewBankAccount{Holder: "王", Bank: "示例银行", Number: "6222020200112233445"}))
 
 	f.Advance(f.On(1, "09:00"))
@@ -137,7 +134,7 @@ func TestFinancePaysAWorkerWhoFollowsItOnHerPhone(t *testing.T) {
 	see("desk-print", "#statement", "王阿姨", "¥80", "奖励", f.job.String())
 	b.Resize(browsertest.Desk)
 	browsertest.Eval[bool](b, "Boolean(window.print = () => (window.printed = true))")
-	b.Click("[data-module=pay-print]")
+	b.Click("[data-module=print]")
 	b.Wait("window.printed")
 	b.Visit("/console/pay")
 	see("desk-periods", "main", "待发放 1", "已经结算到昨天")
@@ -146,15 +143,13 @@ func TestFinancePaysAWorkerWhoFollowsItOnHerPhone(t *testing.T) {
 	b.Follow("#enter-agency")
 	b.Follow(`nav [href="/agency/pay"]`)
 	see("desk-agency", "#latest", "¥500", "待发放")
-	b.Follow(`.tabs [href$="statements"]`)
-	see("desk-agency-statements", "#statements", "¥500")
+	f.Get(f.TheAgency, "/agency/pay/statements").Expect(t, http.StatusOK, "¥500")
 	b.Resize(browsertest.Phone)
 	b.Visit("/worker/pay")
 	see("phone-earnings-empty", "#latest", "已发放")
 	b.Follow("#latest")
 	see("phone-statement", "#sums", "¥110", "−¥30", "¥80")
-	b.Follow(".appbar a")
-	see("phone-statements", "main", "已发放")
+	f.Get(f.TheWorker, "/worker/pay/statements").Expect(t, http.StatusOK, "已发放")
 }
 
 func TestAProviderSeesOnlyTheirOwnPayAndNothingOfTheCustomer(t *testing.T) {
@@ -174,6 +169,23 @@ func TestAProviderSeesOnlyTheirOwnPayAndNothingOfTheCustomer(t *testing.T) {
 	f.Get(f.Worker("别人", 0), "/worker"+statement).Expect(t, http.StatusNotFound)
 	f.Get(f.TheAgency, "/agency"+statement+"/print").Expect(t, http.StatusNotFound)
 	f.Get(f.Account(actor.Worker, "新人"), "/worker/pay").Expect(t, http.StatusSeeOther)
+}
+
+func TestAWorkerReadsWhicheverRateFinanceSets(t *testing.T) {
+	f := newFirm(t)
+	f.Get(f.finance, "/console/providers/"+f.TheWorker.Provider.String()).Expect(t, http.StatusOK, f.payee)
+	for basis, says := range map[string]string{"city": "订单价格的 80%", "share": "订单价格的 65%", "hourly": "每小时 ¥40", "per_job": "每单 ¥40"} {
+		f.Post(f.finance, f.payee+"/terms", url.Values{"basis": {basis}, "percent": {"65"}, "rate_fen": {"40"}}).Expect(t, http.StatusSeeOther)
+		f.Get(f.TheWorker, "/worker/pay/terms").Expect(t, http.StatusOK, says)
+	}
+}
+
+func TestADebtIsShownAndCarriedOn(t *testing.T) {
+	f := newFirm(t)
+	f.Must(f.Pay.Adjust(t.Context(), f.finance, f.TheWorker.Provider, payout.Adjustment{Amount: -20_000, Reason: "借支"}, ""))
+	_, slip := f.closeFirstDay()
+	f.Get(f.TheWorker, "/worker/pay/statements/"+slip.ID.String()).Expect(t, http.StatusOK, "无需发放", "留到下期扣</dt><dd>−¥80")
+	f.Get(f.TheWorker, "/worker/pay").Expect(t, http.StatusOK, "上期没扣完的</dt><dd>−¥80", "手上现金</dt><dd>¥50")
 }
 
 func TestAMistypedFormNamesItsFieldAndKeepsWhatWasTyped(t *testing.T) {
