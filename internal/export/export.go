@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"sync/atomic"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/catalog"
@@ -40,11 +41,15 @@ type Parts struct {
 }
 
 // Service holds the use cases.
-type Service struct{ parts Parts }
+type Service struct {
+	parts Parts
+	// running is set during Run.
+	running atomic.Bool
+}
 
 // NewService returns them.
 func NewService(parts Parts) *Service {
-	s := &Service{parts}
+	s := &Service{parts: parts}
 	removeTask.Handle(parts.Tasks, s.remove)
 	return s
 }

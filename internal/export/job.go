@@ -148,13 +148,13 @@ func (s *Service) watch() (changes <-chan struct{}, stop func()) {
 	})
 }
 
-// Await is Job, but first gives an unfinished one a moment.
+// Await is Job, but first gives an unfinished one a moment, on a node that writes them.
 func (s *Service) Await(ctx context.Context, who actor.Actor, wanted id.Export) (Job, error) {
 	changes, stop := s.watch()
 	defer stop()
 	for timeUp := time.After(patience); ; {
 		job, err := s.Job(ctx, who, wanted)
-		if err != nil || !job.Unfinished() {
+		if err != nil || !job.Unfinished() || !s.running.Load() {
 			return job, err
 		}
 		select {

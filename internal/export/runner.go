@@ -39,6 +39,8 @@ var errNotOurs = errors.New("the job was cancelled, or taken over")
 
 // Run writes the jobs that are queued until ctx ends, and then hands back those that it has begun.
 func (s *Service) Run(ctx context.Context) {
+	s.running.Store(true)
+	defer s.running.Store(false)
 	var running sync.WaitGroup
 	for range runners {
 		running.Go(func() {
