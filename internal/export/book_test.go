@@ -79,7 +79,7 @@ func TestEachKindHasWhatItsPageShows(t *testing.T) {
 		}
 
 		statements := f.export(f.finance, inEnglish(export.Statements, export.Filter{}))
-		f.expect(statements.table(0, "Provider", "Last day", "Status", "Share (yuan)", "Refunds (yuan)", "To pay out (yuan)"), "甲 | "+f.date(0)+" | To be paid | 80.00 | -15.92 | 59.08")
+		f.expect(statements.table(0, "Provider", "Last day", "Status", "Job pay (yuan)", "Refunds (yuan)", "To pay out (yuan)"), "甲 | "+f.date(0)+" | Not paid yet | 80.00 | -15.92 | 59.08")
 		f.expect(statements.table(1, "Order", "Earned (yuan)", "Notes"), " | -5.00 | -5 丢了钥匙", done.String()+" | 64.08 | ")
 		slips, err := f.Pay.StatementsOf(ctx, f.finance, f.worker.Provider, firstPage)
 		f.Must(err)

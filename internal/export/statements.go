@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/infra/locale"
 	"shangmen/internal/infra/sheet"
 	"shangmen/internal/payout"
 )
@@ -75,6 +77,13 @@ func (b *book) eachStatement(ctx context.Context, yield func(payout.Slip) error)
 	})
 }
 
+// pay is an amount under the name that statements give it on screen.
+func pay(sum locale.Key, amount money.Fen) field {
+	f := yuan("", amount)
+	f.label = "pay.sum." + sum
+	return f
+}
+
 // whose begins a row of either sheet.
 func (b *book) whose(s payout.Slip, rest ...field) []field {
 	zone := b.places.zone(s.CityID)
@@ -87,11 +96,11 @@ func (b *book) whose(s payout.Slip, rest ...field) []field {
 
 func (b *book) statementFields(s payout.Slip) []field {
 	return b.whose(s,
-		text("external_id", s.Payee.ExternalID), text("phone", s.Payee.Phone), b.word("status", "exports.statement", string(s.Status())),
-		yuan("share", s.ShareFen), yuan("bonus", s.BonusFen), yuan("extras", s.ExtrasFen), yuan("base_pay", s.BasePayFen),
-		yuan("adjustment", s.AdjustmentFen), yuan("refund_cut", s.RefundFen), yuan("compensation", s.CompensationFen), yuan("earned", s.Earned()),
-		yuan("brought", s.BroughtFen), yuan("kept", s.KeptFen), yuan("net", s.NetFen), yuan("carried", s.CarriedFen),
-		yuan("cash_brought", s.CashBroughtFen), yuan("cash", s.CashFen), yuan("hand_in", s.HandInFen), yuan("cash_left", s.CashLeftFen),
+		text("external_id", s.Payee.ExternalID), text("phone", s.Payee.Phone), b.word("status", "pay.status", string(s.Status())),
+		pay("share", s.ShareFen), pay("bonus", s.BonusFen), pay("extras", s.ExtrasFen), pay("base_pay", s.BasePayFen),
+		pay("adjustment", s.AdjustmentFen), pay("refund", s.RefundFen), pay("compensation", s.CompensationFen), pay("earned", s.Earned()),
+		pay("brought", s.BroughtFen), pay("kept", s.KeptFen), pay("net", s.NetFen), pay("carried", s.CarriedFen),
+		pay("cash_brought", s.CashBroughtFen), pay("cash", s.CashFen), pay("hand_in", s.HandInFen), pay("cash_left", s.CashLeftFen),
 		b.time("paid_out_at", s.PaidAt, s.CityID), b.word("paid_out_by", "channel", string(s.Channel)), text("reference", s.Reference),
 	)
 }
@@ -99,8 +108,8 @@ func (b *book) statementFields(s payout.Slip) []field {
 func (b *book) lineFields(l statementLine) []field {
 	return b.whose(l.on,
 		b.time("at", l.At, l.on.CityID), cell("order", sheet.ID(l.Order)), text("service", l.ServiceName), b.time("start_at", l.StartAt, l.on.CityID),
-		yuan("share", l.Share), yuan("bonus", l.Bonus), yuan("extras", l.Extras), yuan("base_pay", l.BasePay),
-		yuan("adjustment", l.Adjustment), yuan("refund_cut", l.Refund), yuan("compensation", l.Compensation), yuan("earned", l.Earned()),
-		yuan("cash", l.Cash), yuan("hand_in", l.HandIn), text("notes", l.Note),
+		pay("share", l.Share), pay("bonus", l.Bonus), pay("extras", l.Extras), pay("base_pay", l.BasePay),
+		pay("adjustment", l.Adjustment), pay("refund", l.Refund), pay("compensation", l.Compensation), pay("earned", l.Earned()),
+		pay("cash", l.Cash), pay("hand_in", l.HandIn), text("notes", l.Note),
 	)
 }
