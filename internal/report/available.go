@@ -19,13 +19,6 @@ var assumedHours = fit.Daily(8*60, 18*60)
 // availability is the minutes that a city's workers could have worked in each hour of a day.
 type availability [dayHours]clock.Minutes
 
-// before keeps the part of a day up to a time on the wall clock.
-func (a availability) before(wall time.Time) availability {
-	a[wall.Hour()] = a[wall.Hour()] * clock.Minutes(wall.Minute()) / 60
-	clear(a[wall.Hour()+1:])
-	return a
-}
-
 // workforce is a city's own workers as they stand now. An agency's people have no hours.
 type workforce struct {
 	zone    *time.Location

@@ -26,7 +26,7 @@ type tally struct {
 	day        Day
 	span       span
 	byCategory map[id.Category]*[dayHours]Sums
-	// worked has the workers who finished a job.
+	// worked has the workers who were on a job.
 	worked map[id.Provider]bool
 }
 
@@ -53,10 +53,10 @@ type ending struct {
 	sold bool
 }
 
-// count reads both tiers, so q must be a snapshot. It leaves out whatever is from until on.
-func count(ctx context.Context, q db.Querier, city catalog.City, days run, until clock.Instant) ([]*tally, error) {
+// count reads both tiers, so q must be a snapshot. It leaves out whatever is outside bounds.
+func count(ctx context.Context, q db.Querier, city catalog.City, days run, bounds span) ([]*tally, error) {
 	c := census{q: New(q), city: city.ID, zone: city.Zone, ended: map[id.Order]ending{}}
-	c.span = days.span(c.zone).within(span{0, until})
+	c.span = days.span(c.zone).within(bounds)
 	for day := days.first; day <= days.last; day++ {
 		c.days = append(c.days, &tally{
 			day: day, span: run{day, day}.span(c.zone).within(c.span),
@@ -69,6 +69,26 @@ func count(ctx context.Context, q db.Querier, city catalog.City, days run, until
 		}
 	}
 	return c.days, nil
+}
+
+// countUnderWay adds the time worked so far on unfinished jobs, as if they ended now.
+func (t *tally) countUnderWay(ctx context.Context, q db.Querier, city catalog.City, now clock.Instant) error {
+	crews, err := New(q).listWorkersAtWork(ctx, city.ID)
+	for _, c := range crews {
+		t.countWork(c.ProviderID, c.CategoryID, span{c.StartedAt, now}, c.EndAt.Sub(c.StartAt), city.Zone)
+	}
+	return err
+}
+
+// countWork lays a worker's minutes back from the finish. Any from before midnight go in the day's first hour.
+func (t *tally) countWork(worker id.Provider, category id.Category, job span, booked time.Duration, zone *time.Location) {
+	hours, left := t.hours(category), clock.Minutes(max(0, min(job.until.Sub(job.from), booked))/time.Minute)
+	for hour, minutes := range (span{job.until.Add(-left.Duration()), job.until}).within(t.span).byHour(zone) {
+		hours[hour].WorkedMinutes += minutes
+		left -= minutes
+	}
+	hours[0].WorkedMinutes += left
+	t.worked[worker] = true
 }
 
 func (c *census) dayAt(at clock.Instant) *tally {
@@ -144,7 +164,7 @@ func (c *census) countVisits(ctx context.Context) error {
 			worked[v.JobID] = &visits[i]
 		}
 	}
-	return c.countWork(ctx, worked)
+	return c.countCrews(ctx, worked)
 }
 
 func one(counts bool) int64 {
@@ -154,19 +174,11 @@ func one(counts bool) int64 {
 	return 0
 }
 
-// countWork lays each worker's minutes back from the finish. Any from before midnight go in the day's first hour.
-func (c *census) countWork(ctx context.Context, visits map[id.Job]*listVisitsRow) error {
+func (c *census) countCrews(ctx context.Context, visits map[id.Job]*listVisitsRow) error {
 	crews, err := c.q.listWorkersOnJobs(ctx, listWorkersOnJobsParams{CityID: c.city, Jobs: keys(visits)})
 	for _, crew := range crews {
 		v := visits[crew.JobID]
-		day, left := c.dayAt(v.EndedAt), clock.Minutes(min(v.EndedAt.Sub(v.StartedAt), v.EndAt.Sub(v.StartAt))/time.Minute)
-		day.worked[crew.ProviderID] = true
-		hours := day.hours(v.CategoryID)
-		for hour, minutes := range (span{v.EndedAt.Add(-left.Duration()), v.EndedAt}).within(day.span).byHour(c.zone) {
-			hours[hour].WorkedMinutes += minutes
-			left -= minutes
-		}
-		hours[0].WorkedMinutes += left
+		c.dayAt(v.EndedAt).countWork(crew.ProviderID, v.CategoryID, span{v.StartedAt, v.EndedAt}, v.EndAt.Sub(v.StartAt), c.zone)
 	}
 	return err
 }

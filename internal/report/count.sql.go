@@ -306,6 +306,49 @@ func (q *Queries) listWorkers(ctx context.Context, cityID id.City) ([]listWorker
 	return items, nil
 }
 
+const listWorkersAtWork = `-- name: listWorkersAtWork :many
+SELECT w.provider_id, o.category_id, j.start_at, j.end_at, j.started_at
+FROM orders o CROSS JOIN jobs j CROSS JOIN crews w
+WHERE o.city_id = $1 AND o.status = 'in_service' AND j.city_id = $1 AND j.id = o.job_id AND w.city_id = $1 AND w.job_id = j.id AND w.member_id = 0
+`
+
+type listWorkersAtWorkRow struct {
+	ProviderID id.Provider
+	CategoryID id.Category
+	StartAt    clock.Instant
+	EndAt      clock.Instant
+	StartedAt  clock.Instant
+}
+
+func (q *Queries) listWorkersAtWork(ctx context.Context, cityID id.City) ([]listWorkersAtWorkRow, error) {
+	rows, err := q.db.QueryContext(ctx, listWorkersAtWork, cityID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listWorkersAtWorkRow
+	for rows.Next() {
+		var i listWorkersAtWorkRow
+		if err := rows.Scan(
+			&i.ProviderID,
+			&i.CategoryID,
+			&i.StartAt,
+			&i.EndAt,
+			&i.StartedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listWorkersOnJobs = `-- name: listWorkersOnJobs :many
 SELECT w.job_id, w.provider_id FROM crews w
 WHERE w.city_id = $1 AND w.member_id = 0 AND w.job_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($2 AS TEXT)))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"shangmen/internal/base/actor"
+	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/infra/db"
 )
@@ -130,11 +131,9 @@ func (sh *sheet) add(day Day, hour int, category id.Category, sums packed) {
 	}
 }
 
-func (sh *sheet) addAvailable(day Day, available availability) {
-	for hour, minutes := range available {
-		for _, group := range []*Comparison{&sh.Total, &sh.Cities[len(sh.Cities)-1].Comparison, &sh.pointAt(day, hour).Comparison} {
-			sh.side(group, day).AvailableMinutes += minutes
-		}
+func (sh *sheet) addAvailable(day Day, hour int, minutes clock.Minutes) {
+	for _, group := range []*Comparison{&sh.Total, &sh.Cities[len(sh.Cities)-1].Comparison, &sh.pointAt(day, hour).Comparison} {
+		sh.side(group, day).AvailableMinutes += minutes
 	}
 }
 

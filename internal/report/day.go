@@ -2,6 +2,7 @@ package report
 
 import (
 	"iter"
+	"math"
 	"time"
 
 	"shangmen/internal/base/clock"
@@ -42,8 +43,19 @@ func (d Day) start(zone *time.Location) clock.Instant {
 	return at
 }
 
+// hourStart is when the wall clock came to a moment's hour; for a repeated hour, the first time.
+func hourStart(at clock.Instant, zone *time.Location) clock.Instant {
+	start := clock.At(at.In(zone).Truncate(quarterHour))
+	for start.Add(-quarterHour).In(zone).Hour() == at.In(zone).Hour() {
+		start = start.Add(-quarterHour)
+	}
+	return start
+}
+
 // span is the time from one moment until, and without, another.
 type span struct{ from, until clock.Instant }
+
+var always = span{math.MinInt64, clock.Never}
 
 func (s span) within(bounds span) span {
 	return span{max(s.from, bounds.from), min(s.until, bounds.until)}

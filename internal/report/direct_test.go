@@ -22,8 +22,8 @@ type fact struct {
 	at       clock.Instant
 	category id.Category
 	count    func(*report.Sums)
-	// known, if set, is a later moment until which it does not show.
-	known clock.Instant
+	// hands is set, in place of count, for a minute of work.
+	hands clock.Minutes
 }
 
 func factAt(at clock.Instant, category id.Category, count func(*report.Sums)) fact {
@@ -79,6 +79,10 @@ func factsOf(w *apptest.World, city catalog.City) (facts []fact) {
 	byID, completed := map[id.Order]storedOrder{}, map[id.Account]int64{}
 	for _, o := range storedOrders(w, city.ID) {
 		byID[o.id], facts = o, append(facts, factAt(o.placed, o.category, func(s *report.Sums) { s.Placed++ }))
+		if o.status == order.InService {
+			o.ended = w.Clock.Now()
+			facts = append(facts, minutesWorked(o, city.Zone)...)
+		}
 		if !o.status.Ended() {
 			continue
 		}
@@ -108,7 +112,7 @@ func minutesWorked(o storedOrder, zone *time.Location) (facts []fact) {
 		for at.In(zone).Day() != o.ended.In(zone).Day() {
 			at = at.Add(time.Minute)
 		}
-		facts = append(facts, fact{at, o.category, func(s *report.Sums) { s.WorkedMinutes += clock.Minutes(o.workers) }, o.ended})
+		facts = append(facts, fact{at: at, category: o.category, hands: clock.Minutes(o.workers)})
 	}
 	return facts
 }
@@ -150,22 +154,30 @@ func ledgerFacts(w *apptest.World, city id.City, orders map[id.Order]storedOrder
 
 // direct is what a dashboard should show, but for available time, by the labels that flatten gives.
 func direct(w *apptest.World, facts map[id.City][]fact, cities []catalog.City, category id.Category, d report.Dashboard) map[string]report.Sums {
-	want, days := map[string]report.Sums{}, int(d.Through-d.From)+1
+	want, cutShort, days := map[string]report.Sums{}, map[string]clock.Minutes{}, int(d.Through-d.From)+1
 	for _, city := range cities {
-		soFar := clock.At(w.Clock.Now().In(city.Zone).AddDate(0, 0, -days))
+		stop := w.Clock.Now().In(city.Zone).AddDate(0, 0, -days)
 		for _, f := range facts[city.ID] {
 			wall, period := f.at.In(city.Zone), "current"
 			date := wall.Format(time.DateOnly)
-			if date >= d.PreviousFrom.String() && date <= d.PreviousThrough.String() && max(f.at, f.known) <= soFar {
+			if date >= d.PreviousFrom.String() && date <= d.PreviousThrough.String() && (!wall.After(stop) || sameHour(wall, stop) && f.hands > 0) {
 				year, month, day := wall.Date()
 				date, period = time.Date(year, month, day+days, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), "previous"
 			}
 			if date < d.From.String() || date > d.Through.String() || (category != 0 && f.category != category) {
 				continue
 			}
+			if key := fmt.Sprint(city.ID, " ", f.category); period == "previous" && f.hands > 0 && sameHour(wall, stop) {
+				// Work in the hour at which the period stops counts in proportion.
+				was := cutShort[key]
+				cutShort[key] += f.hands * clock.Minutes(stop.Minute())
+				f.hands = cutShort[key]/60 - was/60
+			}
 			for _, group := range []string{"total", "city " + city.ID.String(), "category " + f.category.String(), pointName(d.By, date, wall.Hour())} {
 				sums := want[period+" "+group]
-				f.count(&sums)
+				if sums.WorkedMinutes += f.hands; f.count != nil {
+					f.count(&sums)
+				}
 				want[period+" "+group] = sums
 			}
 		}
@@ -173,6 +185,8 @@ func direct(w *apptest.World, facts map[id.City][]fact, cities []catalog.City, c
 	maps.DeleteFunc(want, func(_ string, s report.Sums) bool { return s == report.Sums{} })
 	return want
 }
+
+func sameHour(a, b time.Time) bool { return a.YearDay() == b.YearDay() && a.Hour() == b.Hour() }
 
 func pointName(by report.Grain, date string, hour int) string {
 	return map[report.Grain]string{report.ByDay: date, report.ByHour: fmt.Sprint(date, " at ", hour), report.ByHourOfDay: fmt.Sprint("at ", hour)}[by]

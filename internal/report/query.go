@@ -72,7 +72,7 @@ func (s *Service) scope(ctx context.Context, who actor.Actor, query Query) (sc s
 	if sc.category != 0 && !slices.ContainsFunc(sc.categories, func(c catalog.Category) bool { return c.ID == sc.category }) {
 		return sc, fault.ErrUnknown.On("category_id")
 	}
-	sc.days, err = query.days(Today(sc.now, sc.cities))
+	sc.days.first, sc.days.last, err = query.Days(Today(sc.now, sc.cities))
 	return sc, err
 }
 
@@ -88,21 +88,21 @@ func Today(now clock.Instant, cities []catalog.City) Day {
 	return today
 }
 
-func (q Query) days(today Day) (days run, err error) {
-	if days.last, err = parseDay("through", q.Through, today); err != nil {
-		return days, err
+// Days checks the query's dates, and fills in those that are missing.
+func (q Query) Days(today Day) (from, through Day, err error) {
+	if through, err = parseDay("through", q.Through, today); err != nil {
+		return 0, 0, err
 	}
-	days.first, err = parseDay("from", q.From, min(days.last, today)-defaultDays+1)
+	through = min(through, today)
+	from, err = parseDay("from", q.From, through-defaultDays+1)
 	switch {
 	case err != nil:
-		return days, err
-	case days.first > today:
-		return days, ErrNotYet.On("from")
+	case from > today:
+		err = ErrNotYet.On("from")
+	case from > through || through-from >= MaxDays:
+		err = figures.ErrBadRange.On("from").With("max", strconv.Itoa(MaxDays))
 	}
-	if days.last = min(days.last, today); days.length() < 1 || days.length() > MaxDays {
-		return days, figures.ErrBadRange.On("from").With("max", strconv.Itoa(MaxDays))
-	}
-	return days, nil
+	return from, through, err
 }
 
 func parseDay(field, text string, otherwise Day) (Day, error) {

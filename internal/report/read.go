@@ -3,8 +3,11 @@ package report
 import (
 	"context"
 	"encoding/json"
+	"sync"
+	"time"
 
 	"shangmen/internal/base/clock"
+	"shangmen/internal/base/id"
 	"shangmen/internal/catalog"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/stale"
@@ -18,6 +21,8 @@ type reading struct {
 	// rolled has the days whose roll-ups will do, and recorded those whose availability is on record.
 	rolled   map[Day]bool
 	recorded map[Day]availability
+	// stop, if set, is the time on the wall clock at which a day is cut short.
+	stop *time.Time
 }
 
 func (sh *sheet) read(ctx context.Context, q db.Querier, city catalog.City) error {
@@ -29,24 +34,74 @@ func (sh *sheet) read(ctx context.Context, q db.Querier, city catalog.City) erro
 	if err != nil {
 		return err
 	}
-	sh.Running = sh.Running || DayOf(sh.now, city.Zone) <= sh.days.last
-	if err := r.addPeriod(ctx, run{max(sh.days.first, began), sh.days.last}, sh.now); err != nil {
-		return err
+	today := DayOf(sh.now, city.Zone)
+	delete(r.rolled, today)
+	delete(r.recorded, today)
+	// The previous period stops as many days before now as it is long.
+	stopDay := today - sh.days.length()
+	for _, period := range []run{{sh.days.first, min(sh.days.last, today)}, {sh.previous.first, min(sh.previous.last, stopDay-1)}} {
+		if err := r.addDays(ctx, run{max(period.first, began), period.last}); err != nil {
+			return err
+		}
 	}
-	asFarIn := clock.At(sh.now.In(city.Zone).AddDate(0, 0, -int(sh.days.length())))
-	return r.addPeriod(ctx, run{max(sh.previous.first, began), sh.previous.last}, asFarIn)
+	sh.Running = sh.Running || today <= sh.days.last
+	if today < sh.days.first || today > sh.days.last || stopDay < began {
+		return nil
+	}
+	return r.addPartOfDay(ctx, stopDay, clock.At(sh.now.In(city.Zone).AddDate(0, 0, -int(sh.days.length()))))
 }
 
-// addPeriod adds some days, but nothing after a moment.
-func (r *reading) addPeriod(ctx context.Context, period run, through clock.Instant) error {
-	if partial := DayOf(through, r.city.Zone); partial <= period.last {
-		period.last = partial
-		delete(r.rolled, partial)
-	}
-	if err := r.addRollups(ctx, period); err != nil {
+func (r *reading) addDays(ctx context.Context, days run) error {
+	if err := r.addRollups(ctx, days); err != nil {
 		return err
 	}
-	return r.addLive(ctx, period, through+1)
+	return r.addLive(ctx, days)
+}
+
+// addPartOfDay takes whole hours as for any day, so that only the last few minutes are counted from rows.
+func (r *reading) addPartOfDay(ctx context.Context, day Day, through clock.Instant) error {
+	part := *r
+	part.stop = new(through.In(r.city.Zone))
+	if err := part.addDays(ctx, run{day, day}); err != nil {
+		return err
+	}
+	rest, err := count(ctx, r.q, r.city, run{day, day}, span{hourStart(through, r.city.Zone), through + 1})
+	if err != nil {
+		return err
+	}
+	for category, hours := range rest[0].byCategory {
+		sums := hours[part.stop.Hour()]
+		sums.WorkedMinutes = 0
+		r.add(day, part.stop.Hour(), category, sums.pack())
+	}
+	return nil
+}
+
+// upToStop is the share of an hour's minutes that comes before the stop.
+func (r *reading) upToStop(hour int, minutes clock.Minutes) clock.Minutes {
+	switch {
+	case r.stop == nil || hour < r.stop.Hour():
+		return minutes
+	case hour == r.stop.Hour():
+		return minutes * clock.Minutes(r.stop.Minute()) / 60
+	default:
+		return 0
+	}
+}
+
+func (r *reading) addHour(day Day, hour int, category id.Category, sums packed) {
+	if r.stop != nil && hour >= r.stop.Hour() {
+		var whole Sums
+		whole.add(sums)
+		sums = Sums{WorkedMinutes: r.upToStop(hour, whole.WorkedMinutes)}.pack()
+	}
+	r.add(day, hour, category, sums)
+}
+
+func (r *reading) addAvailability(day Day, available availability) {
+	for hour, minutes := range available {
+		r.addAvailable(day, hour, r.upToStop(hour, minutes))
+	}
 }
 
 func (r *reading) findRolledDays(ctx context.Context) error {
@@ -74,11 +129,11 @@ func (r *reading) findRolledDays(ctx context.Context) error {
 func (r *reading) addRollups(ctx context.Context, period run) error {
 	for day := period.first; day <= period.last; day++ {
 		if r.rolled[day] {
-			r.addAvailable(day, r.recorded[day])
+			r.addAvailability(day, r.recorded[day])
 		}
 	}
 	wanted := listRollupsParams{CityID: r.city.ID, FirstDay: int64(period.first), LastDay: int64(period.last), Category: int64(r.category)}
-	if r.by == ByDay {
+	if r.by == ByDay && r.stop == nil {
 		return r.addDaily(ctx, wanted)
 	}
 	return r.addHourly(ctx, listHourlyRollupsParams(wanted))
@@ -87,8 +142,8 @@ func (r *reading) addRollups(ctx context.Context, period run) error {
 func (r *reading) addDaily(ctx context.Context, wanted listRollupsParams) error {
 	rows, err := New(r.q).listRollups(ctx, wanted)
 	for _, row := range rows {
-		var sums packed
-		if err := json.Unmarshal([]byte(row.Sums), &sums); err != nil {
+		sums, err := parsePacked(row.Sums)
+		if err != nil {
 			return err
 		}
 		if r.rolled[Day(row.Day)] {
@@ -109,39 +164,56 @@ func (r *reading) addHourly(ctx context.Context, wanted listHourlyRollupsParams)
 			return err
 		}
 		for hour, sums := range hours {
-			r.add(Day(row.Day), hour, row.CategoryID, sums)
+			r.addHour(Day(row.Day), hour, row.CategoryID, sums)
 		}
 	}
 	return err
 }
 
 // addLive counts from their rows the days that have no roll-up that will do.
-func (r *reading) addLive(ctx context.Context, period run, until clock.Instant) error {
-	var workers *workforce
+func (r *reading) addLive(ctx context.Context, period run) error {
+	workers := sync.OnceValues(func() (*workforce, error) { return loadWorkforce(ctx, r.q, r.city, r.unrecorded(period)) })
 	for _, days := range period.batches(func(day Day) bool { return !r.rolled[day] }) {
-		tallies, err := count(ctx, r.q, r.city, days, until)
+		tallies, err := count(ctx, r.q, r.city, days, span{always.from, r.now + 1})
+		for i := 0; i < len(tallies) && err == nil; i++ {
+			err = r.addTally(ctx, tallies[i], workers)
+		}
 		if err != nil {
 			return err
 		}
-		for _, t := range tallies {
-			for category, hours := range t.byCategory {
-				for hour, sums := range hours {
-					r.add(t.day, hour, category, sums.pack())
-				}
-			}
-			available, recorded := r.recorded[t.day]
-			if !recorded && workers == nil {
-				if workers, err = loadWorkforce(ctx, r.q, r.city, run{t.day, period.last}.span(r.city.Zone)); err != nil {
-					return err
-				}
-			}
-			if !recorded {
-				available = workers.on(t)
-			} else if t.day == DayOf(until-1, r.city.Zone) {
-				available = available.before((until - 1).In(r.city.Zone))
-			}
-			r.addAvailable(t.day, available)
+	}
+	return nil
+}
+
+// unrecorded leaves out the start of a period for as long as its availability is on record.
+func (r *reading) unrecorded(period run) span {
+	for ; period.first < period.last; period.first++ {
+		if _, recorded := r.recorded[period.first]; !recorded {
+			break
 		}
 	}
+	return period.span(r.city.Zone)
+}
+
+func (r *reading) addTally(ctx context.Context, t *tally, workers func() (*workforce, error)) error {
+	if t.day == DayOf(r.now, r.city.Zone) {
+		if err := t.countUnderWay(ctx, r.q, r.city, r.now); err != nil {
+			return err
+		}
+	}
+	for category, hours := range t.byCategory {
+		for hour, sums := range hours {
+			r.addHour(t.day, hour, category, sums.pack())
+		}
+	}
+	available, recorded := r.recorded[t.day]
+	if !recorded {
+		w, err := workers()
+		if err != nil {
+			return err
+		}
+		available = w.on(t)
+	}
+	r.addAvailability(t.day, available)
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"time"
 
-	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/catalog"
 	"shangmen/internal/infra/db"
@@ -117,7 +116,7 @@ func (s *Service) readBatch(ctx context.Context, city catalog.City) (b batch, er
 		if b.workforce, err = loadWorkforce(ctx, q, city, days.span(city.Zone)); err != nil {
 			return err
 		}
-		b.days, err = count(ctx, q, city, days, clock.Never)
+		b.days, err = count(ctx, q, city, days, always)
 		return err
 	})
 	return b, err

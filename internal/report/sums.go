@@ -1,6 +1,9 @@
 package report
 
 import (
+	"strconv"
+	"strings"
+
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/money"
 )
@@ -47,6 +50,17 @@ func (s Sums) pack() (p packed) {
 		p[i] = *field
 	}
 	return p
+}
+
+// parsePacked reads what db.List wrote. A year reads thousands, and encoding/json takes several times as long.
+func parsePacked(list string) (p packed, err error) {
+	rest := strings.Trim(list, "[]")
+	for i := 0; i < len(p) && rest != "" && err == nil; i++ {
+		var number string
+		number, rest, _ = strings.Cut(rest, ",")
+		p[i], err = strconv.ParseInt(number, 10, 64)
+	}
+	return p, err
 }
 
 func (s *Sums) add(more packed) {

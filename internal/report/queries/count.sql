@@ -67,6 +67,11 @@ UNION ALL
 SELECT w.job_id, w.provider_id FROM past_crews w
 WHERE w.city_id = $1 AND w.member_id = 0 AND w.job_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(jobs) AS TEXT)));
 
+-- name: listWorkersAtWork :many
+SELECT w.provider_id, o.category_id, j.start_at, j.end_at, j.started_at
+FROM orders o CROSS JOIN jobs j CROSS JOIN crews w
+WHERE o.city_id = $1 AND o.status = 'in_service' AND j.city_id = $1 AND j.id = o.job_id AND w.city_id = $1 AND w.job_id = j.id AND w.member_id = 0;
+
 -- name: sumOutcomes :many
 -- One row for each entry.
 SELECT order_id,

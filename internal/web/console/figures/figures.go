@@ -13,6 +13,7 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/catalog"
 	"shangmen/internal/dispatch/figures"
+	"shangmen/internal/web/chart"
 	"shangmen/internal/web/page"
 )
 
@@ -45,7 +46,7 @@ type view struct {
 	Alarms []page.Notice
 	// Report is nil if the query was refused.
 	Report *figures.Report
-	Charts []chart
+	Charts []chart.Chart
 	Tables []table
 }
 

@@ -2,13 +2,13 @@ package figures
 
 import (
 	"strconv"
-	"strings"
 	"time"
 
 	"shangmen/internal/dispatch"
 	"shangmen/internal/dispatch/figures"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/order"
+	"shangmen/internal/web/chart"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 )
@@ -20,14 +20,12 @@ var modeTones = map[order.Via]page.Tone{order.ViaGrab: page.Brand, order.ViaAuto
 
 type words struct{ locale.Language }
 
-func tenths(n float64) string { return strings.TrimSuffix(strconv.FormatFloat(n, 'f', 1, 64), ".0") }
-
 // Percent writes a share, such as "12.5%".
 func (words) Percent(s figures.Share) string {
 	if s.Whole == 0 {
 		return absent
 	}
-	return tenths(s.Percent()) + "%"
+	return chart.Tenths(s.Percent()) + "%"
 }
 
 func (w words) outOf(s figures.Share) string {
@@ -45,7 +43,7 @@ func (w words) took(p figures.Pace, d time.Duration) string {
 		return absent
 	}
 	unit, key := unitOf(d)
-	return w.Text(key, "amount", tenths(float64(d)/float64(unit)))
+	return w.Text(key, "amount", chart.Tenths(float64(d)/float64(unit)))
 }
 
 func unitOf(d time.Duration) (time.Duration, locale.Key) {
