@@ -4,12 +4,14 @@ package privacy
 import (
 	"cmp"
 	"embed"
+	"errors"
 	"strings"
 
 	"shangmen/internal/account"
 	"shangmen/internal/app"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
+	"shangmen/internal/infra/limit"
 	"shangmen/internal/web/page"
 )
 
@@ -67,8 +69,11 @@ func (p pages) download(r *page.Request) error {
 		return err
 	}
 	data, err := p.Privacy.Copy(r.Context(), r.Actor, customer, r.Language)
-	if err != nil {
+	if errors.Is(err, limit.ErrLimited) {
 		return r.Refused(path, err)
+	}
+	if err != nil {
+		return err
 	}
 	return r.AnswerWith(data.Send)
 }

@@ -65,6 +65,10 @@ func TestACustomerAndSupportEachDeleteAnAccount(t *testing.T) {
 	b.Confirm("#deletion button")
 	b.See("main", "账号已注销")
 	b.Screenshot("deleted")
+	b.Visit("/welcome")
+	b.Follow("#enter-customer")
+	b.Visit("/me")
+	b.See("#privacy", "隐私与个人信息")
 
 	w.Must(w.Accounts.RenameCustomer(t.Context(), caller.Actor, hostile))
 	w.Done(w.Booking.Cancel(t.Context(), caller.Actor, w.Place(caller, w.At("09:00"), 1), booking.Cancellation{}))
