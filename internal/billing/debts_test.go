@@ -3,6 +3,7 @@ package billing_test
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -125,6 +126,18 @@ func TestASumPaysTheOldestOrdersOnce(t *testing.T) {
 		s.Refused(billing.ErrNoDebts)(s.Billing.Receive(ctx, s.finance, s.sum(yuan), ""))
 		same(t, "the bank's balance", dbtest.Int(t, s.DB, "SELECT CAST(sum(amount_fen) AS BIGINT) FROM ledger_lines WHERE account = 'bank'"), 30000)
 	})
+}
+
+func TestOneSumReachesOnlySoManyOrders(t *testing.T) {
+	s := newScene(apptest.New(t))
+	s.SkipAudit()
+	o := s.owing(s.customer, 1)
+	dbtest.Exec(t, s.DB, `CREATE TABLE copies AS WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < `+strconv.Itoa(billing.MaxOrders)+`) SELECT orders.* FROM orders, n`)
+	dbtest.Exec(t, s.DB, "UPDATE copies SET id = id + rowid, external_id = ''")
+	dbtest.Exec(t, s.DB, "INSERT INTO orders SELECT * FROM copies")
+	s.Refused(billing.ErrSumTooLarge.On("amount_fen").With("yuan", "100000.00"))(s.Billing.Receive(t.Context(), s.finance, s.sum(100001*yuan), ""))
+	s.Done(s.Billing.Receive(t.Context(), s.finance, s.sum(50*yuan), ""))
+	s.owes([]id.Order{o}, 0)
 }
 
 func TestASumRacesAnOnlinePayment(t *testing.T) {

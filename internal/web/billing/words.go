@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/billing"
 	"shangmen/internal/web/orderview"
@@ -33,6 +34,9 @@ func (f frame) InvoiceStatus(status billing.Status) page.Badge {
 
 // Name is a customer's company's, or else their own.
 func (f frame) Name(c billing.Customer) string {
+	if c.Name == actor.DeletedName {
+		return f.Text("privacy.deleted_customer")
+	}
 	return cmp.Or(c.Company.Name, c.Name, f.Text("customers.unnamed"))
 }
 

@@ -105,6 +105,8 @@ type seriesView struct {
 	Coming, Past []visit
 	Workers      []page.Option
 	Form         *page.Form
+	// DaysToPay is set for a customer who pays by the month.
+	DaysToPay int64
 }
 
 type visit struct {
@@ -179,6 +181,9 @@ func (p pages) showSeries(r *page.Request) error {
 	case err == nil:
 		view.Each = measure(r.Language, view.Series.Quantity, listing.Unit)
 	case !errors.Is(err, fault.ErrNotFound):
+		return err
+	}
+	if view.DaysToPay, err = order.DaysToPay(r.Context(), p.DB.Reader(), view.Series.CustomerID); err != nil {
 		return err
 	}
 	r.Form.Default("provider_id", offered(view.Workers, view.Series.ProviderID.String()))
