@@ -92,6 +92,12 @@ sql:
         <<: *output
         out: internal/infra/once
   - <<: *package
+    queries: internal/infra/stale/queries
+    gen:
+      go:
+        <<: *output
+        out: internal/infra/stale
+  - <<: *package
     queries: internal/infra/install/queries
     gen:
       go:

@@ -224,6 +224,7 @@ func (a *App) Run(ctx context.Context) {
 	running.Go(func() { a.Bills.Run(ctx) })
 	running.Go(func() { a.Archive.Run(ctx) })
 	running.Go(func() { a.Reports.Run(ctx) })
+	running.Go(func() { a.Exports.Run(ctx) })
 	running.Go(func() { a.Messages.Run(ctx) })
 	running.Go(func() { a.Webhooks.Run(ctx) })
 	running.Wait()

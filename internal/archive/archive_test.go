@@ -3,6 +3,7 @@ package archive_test
 import (
 	"errors"
 	"fmt"
+	"os"
 	"testing"
 
 	"shangmen/internal/account"
@@ -22,7 +23,12 @@ import (
 	"shangmen/internal/review"
 )
 
-func TestMain(m *testing.M) { testenv.Main(m) }
+func TestMain(m *testing.M) {
+	if file := os.Getenv(sweepFile); file != "" {
+		archiveAsAnotherProcess(file)
+	}
+	testenv.Main(m)
+}
 
 func archived(w *apptest.World, o id.Order) bool {
 	return dbtest.Int(w.T, w.DB, "SELECT count(*) FROM past_orders WHERE id = $1", o) == 1

@@ -66,7 +66,8 @@ func (s sieve) find(ctx context.Context, q db.Querier, before paging.Position, m
 func (s sieve) findIn(ctx context.Context, q db.Querier, in tier, before paging.Position, most int64) (found []paging.Position, err error) {
 	query := &statement{}
 	query.add(in, "SELECT o.earliest_at, o.id FROM")
-	if err := s.source(ctx, q, in, query); err != nil {
+	theirs, err := s.source(ctx, q, in, query)
+	if err != nil {
 		return nil, err
 	}
 	query.add(in, "o.earliest_at >= ? AND (o.earliest_at, o.id) < (?, ?)", s.Since, before.Key, before.ID)
@@ -86,7 +87,7 @@ func (s sieve) findIn(ctx context.Context, q db.Querier, in tier, before paging.
 	} else if s.Alarm != NoAlarm {
 		query.add(in, "AND o.alarm = ?", string(s.Alarm))
 	}
-	if s.providers != nil {
+	if s.providers != nil && !theirs {
 		query.add(in, "AND EXISTS (SELECT 1 FROM @jobs j WHERE j.city_id = o.city_id AND j.order_id = o.id AND j.provider_id + 0 "+among+")", db.List(s.providers))
 	}
 	query.add(in, "ORDER BY o.earliest_at DESC, o.id DESC LIMIT ?", most)
@@ -106,9 +107,9 @@ func (s sieve) findIn(ctx context.Context, q db.Querier, in tier, before paging.
 	return found, rows.Err()
 }
 
-// source begins from the few orders that a phone or some providers lead to, where it can.
-// SQLite keeps the order of a CROSS JOIN.
-func (s sieve) source(ctx context.Context, q db.Querier, in tier, query *statement) error {
+// source begins from the few orders that a phone or some providers lead to, where it can, and reports
+// whether it has only the providers'. SQLite keeps the order of a CROSS JOIN.
+func (s sieve) source(ctx context.Context, q db.Querier, in tier, query *statement) (theirs bool, err error) {
 	const (
 		theirJobs = "FROM providers p CROSS JOIN @jobs j WHERE j.city_id = p.city_id AND j.provider_id = p.id AND p.id " + among
 		orders    = ") AS k CROSS JOIN @orders o WHERE o.city_id = k.city_id AND o.id = k.order_id AND"
@@ -116,20 +117,20 @@ func (s sieve) source(ctx context.Context, q db.Querier, in tier, query *stateme
 	if s.Phone != "" {
 		query.add(in, `(SELECT c.city_id, c.order_id FROM @order_contacts c WHERE c.phone = ?
 			UNION SELECT m.city_id, m.id FROM accounts a CROSS JOIN @orders m WHERE m.customer_id = a.id AND a.phone <> '' AND a.phone = ?`+orders, s.Phone, s.Phone)
-		return nil
+		return false, nil
 	}
 	if s.providers != nil {
 		var jobs int
 		count := &statement{}
 		count.add(in, "SELECT count(*) FROM (SELECT 1 "+theirJobs+" LIMIT ?) AS some_jobs", db.List(s.providers), manyJobs)
 		if err := q.QueryRowContext(ctx, count.text.String(), count.values...).Scan(&jobs); err != nil {
-			return err
+			return false, err
 		}
 		if jobs < manyJobs {
 			query.add(in, "(SELECT DISTINCT j.city_id, j.order_id "+theirJobs+orders, db.List(s.providers))
-			return nil
+			return true, nil
 		}
 	}
 	query.add(in, "@orders o WHERE")
-	return nil
+	return false, nil
 }

@@ -33,6 +33,7 @@ import (
 	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/infra/testenv"
 	"shangmen/internal/infra/upload"
+	"shangmen/internal/payout"
 	"shangmen/internal/roster"
 	"shangmen/internal/web"
 	"shangmen/internal/web/page"
@@ -269,6 +270,16 @@ func (w *walk) belongings() (all []map[string]string) {
 			"packs": pack.String(), "pack-deals": fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT max(id) FROM pack_deals")), "compensations": compensation.ID.String(),
 		})
 	}
+	for _, records := range all {
+		payee, _ := id.Parse[id.Provider](records["providers"])
+		w.Must(w.Pay.Adjust(ctx, admin, payee, payout.Adjustment{Amount: 100, Reason: private, Date: "2027-03-04"}, ""))
+	}
+	period, err := w.Pay.Close(ctx, admin, w.City.ID, "2027-03-04")
+	w.Must(err)
+	for _, records := range all {
+		records["periods"], records["pay-periods"], records["cash"] = period.ID.String(), period.ID.String(), records["providers"]
+		records["statements"] = fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT id FROM statements WHERE provider_id = "+records["providers"]))
+	}
 	w.Book(w.Customer(1), w.At("10:00").Add(24*time.Hour), 1)
 	w.Done(w.Dispatch.PlanDay(ctx, admin, w.City.ID, ""))
 	return all
@@ -276,7 +287,7 @@ func (w *walk) belongings() (all []map[string]string) {
 
 // contents is what a stranger must not be able to change.
 func (w *walk) contents() (all string) {
-	for _, table := range []string{"campaigns", "coupons", "events", "journal", "providers", "members", "addresses", "certifications", "bank_accounts", "messages", "trades", "pay_links", "refunds", "complaints", "ratings", "offers", "routing_rules", "device_accounts", "dispatch_queue", "drafts", "leaves", "stances", "series", "visits", "pack_deals", "packs", "extras", "compensations"} {
+	for _, table := range []string{"campaigns", "coupons", "events", "journal", "providers", "members", "addresses", "certifications", "bank_accounts", "messages", "trades", "pay_links", "refunds", "complaints", "ratings", "offers", "routing_rules", "device_accounts", "dispatch_queue", "drafts", "leaves", "stances", "series", "visits", "pack_deals", "packs", "extras", "compensations", "earnings", "base_pay", "pay_periods", "statements"} {
 		rows, err := w.DB.Reader().QueryContext(w.T.Context(), "SELECT * FROM "+table+" ORDER BY 1, 2, 3")
 		w.Must(err)
 		columns, _ := rows.Columns()

@@ -131,12 +131,15 @@ func (a *activity) book(ctx context.Context, now clock.Instant) (err error) {
 	if start.Add((length + window).Duration()) > today.Add(workCloses*time.Minute) {
 		start = tomorrow.Add(workOpens*time.Minute + time.Duration(random.IntN(6))*halfHour)
 	}
-	customer := a.cast.Customers[random.IntN(len(a.cast.Customers))]
+	customer, phoned := a.cast.Customers[random.IntN(len(a.cast.Customers))], random.IntN(100) < phonedPercent
+	if phoned && a.unwatched && random.IntN(4) == 0 {
+		customer = a.cast.company()
+	}
 	request := booking.Request{
 		Service: a.cast.Services[trade], Address: customer.Address, Quantity: quantity,
 		Start: start, Latest: start.Add(window.Duration()), ExternalID: playedPrefix + rand.Text(),
 	}
-	if random.IntN(100) < phonedPercent {
+	if phoned {
 		_, err = a.Booking.PlaceFor(ctx, a.operator(), booking.StaffRequest{Request: request, Customer: customer.Account, Terms: order.AfterService}, "")
 		return err
 	}
@@ -217,7 +220,7 @@ func (a *activity) finish(ctx context.Context, o order.Summary, f fate) error {
 		}
 	}
 	done, err := a.Booking.Finish(ctx, doer, o.ID, booking.Report{})
-	if err == nil && f.paysCash && done.OwingFen() > 0 {
+	if err == nil && f.paysCash && done.OwingFen() > 0 && o.CustomerID != a.cast.company().Account {
 		_, err = a.Booking.Receive(ctx, doer, o.ID, booking.Receipt{Channel: payment.Cash, Amount: done.OwingFen()}, "")
 	}
 	if err == nil && f.stars > 0 {

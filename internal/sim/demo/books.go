@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"shangmen/internal/base/actor"
+	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/base/wage"
+	"shangmen/internal/billing"
 	"shangmen/internal/booking"
 	"shangmen/internal/enrol"
 	"shangmen/internal/order"
@@ -28,10 +30,13 @@ var everything = paging.Request{Limit: paging.MaxLimit}
 func (a *activity) keepBooks(ctx context.Context, first bool) error {
 	today, err := a.DB.Now().In(zone), a.chaseDebts(ctx)
 	if err == nil && first {
-		err = a.setTerms(ctx)
+		err = errors.Join(a.setTerms(ctx), a.addCompany(ctx))
 	}
 	if err == nil && today.Weekday() == time.Monday {
 		err = a.takeCash(ctx)
+	}
+	if err == nil && today.Weekday() == time.Wednesday {
+		err = town.Shrug(a.invoice(ctx))
 	}
 	if err == nil && today.Day() == payDay {
 		err = town.Shrug(a.closeMonth(ctx, today.AddDate(0, 0, -payDay)))
@@ -50,11 +55,40 @@ func (a *activity) setTerms(ctx context.Context) (err error) {
 	return err
 }
 
+// company is the customer who books by phone and pays by the month.
+func (c cast) company() patron { return c.Customers[min(1, len(c.Customers)-1)] }
+
+var companyTitle = billing.Title{
+	Kind: billing.Ordinary, Buyer: billing.ToCompany, Name: "示例科技有限公司", TaxNumber: "91000000000000000K", Email: "finance@example.com",
+}
+
+func (a *activity) addCompany(ctx context.Context) error {
+	_, err := a.Billing.SaveCompany(ctx, a.operator(), a.cast.company().Account, billing.Company{Name: companyTitle.Name, TaxNumber: companyTitle.TaxNumber, DaysToPay: 30})
+	return err
+}
+
+// invoice issues those that were asked for last week, and has one more customer ask.
+func (a *activity) invoice(ctx context.Context) error {
+	waiting, err := a.Billing.Invoices(ctx, a.operator(), billing.InvoiceQuery{Status: billing.Requested}, everything)
+	for i := 0; err == nil && i < len(waiting.Items); i++ {
+		asked := waiting.Items[i]
+		_, err = a.Billing.Issue(ctx, a.operator(), asked.ID, billing.Number{Digits: fmt.Sprintf("%020d", int64(asked.ID))}, asked.Amount)
+	}
+	if err != nil {
+		return err
+	}
+	paid, err := a.Orders.Search(ctx, a.operator(), order.Search{Status: order.Completed}, paging.Request{Limit: 1})
+	for _, o := range paid.Items {
+		_, err = a.Billing.RequestInvoice(ctx, a.operator(), billing.Request{Customer: o.CustomerID, Orders: []id.Order{o.ID}, Title: companyTitle}, "")
+	}
+	return err
+}
+
 // chaseDebts has a few of those who owe for a job pay by transfer.
 func (a *activity) chaseDebts(ctx context.Context) error {
 	owing, err := a.Orders.Search(ctx, a.operator(), order.Search{Alarm: order.Owing}, everything)
 	for i := 0; err == nil && i < len(owing.Items); i++ {
-		if o := owing.Items[i]; rand.IntN(100) < 4 {
+		if o := owing.Items[i]; rand.IntN(100) < 4 && o.CustomerID != a.cast.company().Account {
 			_, err = a.Booking.Receive(ctx, a.operator(), o.ID, booking.Receipt{Channel: payment.Transfer, Amount: o.OwingFen()}, "")
 		}
 	}
@@ -90,6 +124,11 @@ func (a *activity) closeMonth(ctx context.Context, lastDay time.Time) error {
 		_, err = a.Pay.MarkSheetPaid(ctx, a.operator(), earlier.Items[0].ID, "示例")
 	}
 	return err
+}
+
+// putPastAway does what the nights would have done.
+func (d *Demo) putPastAway(ctx context.Context) error {
+	return errors.Join(d.Reports.CatchUp(ctx), d.readInboxes(ctx))
 }
 
 // readInboxes spares a visitor two months of unread messages.

@@ -37,7 +37,7 @@ func (d *Demo) playHistory(ctx context.Context, fast *fastClock) error {
 		}
 	}
 	fast.hold(today.Add(dayOpens))
-	return d.readInboxes(ctx)
+	return d.putPastAway(ctx)
 }
 
 func (d *Demo) playPastDay(ctx context.Context, fast *fastClock, midnight clock.Instant, first bool) error {

@@ -73,8 +73,10 @@ type stepsView struct {
 	Home, Path string
 	Form       *page.Form
 	Collect    *collection
-	Giving     *giving
-	MayReturn  bool
+	// OnBill is set in place of Collect for a customer who pays by the month.
+	OnBill    bool
+	Giving    *giving
+	MayReturn bool
 	// Damages are those of which the reader bears a part.
 	Damages []review.Compensation
 }
@@ -137,7 +139,11 @@ func (p pages) steps(r *page.Request, job Job) (drawn template.HTML, err error) 
 	if view.Damages, err = p.Booking.CompensationsOf(r.Context(), r.Actor, job.Order.ID); err != nil {
 		return "", err
 	}
-	if view.Collect, err = p.collection(r, job); err != nil {
+	days, err := order.DaysToPay(r.Context(), p.DB.Reader(), job.Order.CustomerID)
+	if view.OnBill = days > 0 && job.Order.OwingFen() > 0; err == nil && !view.OnBill {
+		view.Collect, err = p.collection(r, job)
+	}
+	if err != nil {
 		return "", err
 	}
 	if view.Giving, err = p.giving(r, job.Words.Words, job.Order.State); err != nil {
