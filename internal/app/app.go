@@ -201,6 +201,7 @@ func (a *App) wire(ctx context.Context, config Config) error {
 	webhook.Deliver.Handle(a.Tasks, a.Webhooks.Deliver)
 	upload.Remove.Handle(a.Tasks, a.Uploads.Remove)
 	dispatch.TimerTask.Handle(a.Tasks, a.Dispatch.MeetTimer)
+	account.ErasedTask.Handle(a.Tasks, a.Exports.Forget)
 	order.DeadlineTask.Handle(a.Tasks, a.Booking.MeetDeadline)
 	order.ReminderTask.Handle(a.Tasks, a.Booking.Remind)
 	return nil

@@ -27,6 +27,7 @@ import (
 	"shangmen/internal/base/paging"
 	"shangmen/internal/base/wage"
 	"shangmen/internal/booking"
+	"shangmen/internal/catalog"
 	"shangmen/internal/export"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/db/dbtest"
@@ -106,7 +107,7 @@ func (b *books) checkDashboard() {
 		b.expect("pay on "+b.date(day), s.ProviderPayFen, -1, outcome+" AND account = 'provider_payable'"+ended, from, until)
 		b.expect("money in on "+b.date(day), s.ReceivedFen, 1, cash+" AND source LIKE 'trade:%'"+posted, from, until)
 		b.expect("money back on "+b.date(day), s.PaidBackFen, -1, cash+" AND source LIKE 'refund:%'"+posted, from, until)
-		if got := b.yuan(days[day], locale.English.Text(report.Takings.Label())); got != s.TakingsFen {
+		if got := b.yuan(days[day], "Takings (yuan)"); got != s.TakingsFen {
 			b.T.Errorf("the export has takings of %s on %s, and the dashboard %s", got, b.date(day), s.TakingsFen)
 		}
 	}
@@ -218,6 +219,7 @@ func TestAMonthsFiguresEqualTheLedgerBeforeDuringAndAfterArchiving(t *testing.T)
 	first := id.Provider(dbtest.Int(t, w.DB, "SELECT min(id) FROM providers"))
 	w.Must(w.Pay.SetRate(ctx, finance, first, wage.Rate{Basis: wage.Hourly, Fen: 3333}))
 	w.Must(w.Pay.SetBasePay(ctx, finance, first, 100_001, ""))
+	w.Configure(func(s *catalog.Settings) { s.CloseWithinDays = 60 })
 	month.Play(30)
 	w.Must(w.Reports.CatchUp(ctx))
 	closed, err := w.Pay.Close(ctx, finance, w.City.ID, b.date(14))

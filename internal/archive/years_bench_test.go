@@ -41,17 +41,18 @@ func reads(s *stock) map[string]func() (int, error) {
 	}
 	listed := func(page paging.Page[order.State], err error) (int, error) { return len(page.Items), err }
 	return map[string]func() (int, error){
-		"list/staff":            search(order.Search{}),
-		"list/staff_completed":  search(order.Search{Status: order.Completed, City: s.City.ID}),
-		"list/staff_in_history": search(order.Search{Since: s.On(-25, "00:00"), Until: s.On(-24, "00:00")}),
-		"list/staff_by_worker":  search(order.Search{Provider: s.worker.Provider}),
-		"list/customer":         func() (int, error) { return listed(s.Orders.Mine(ctx, s.customer, order.Shelf{}, first)) },
-		"list/worker":           func() (int, error) { return listed(s.Orders.EndedJobs(ctx, s.worker, first)) },
-		"phone/in_history":      search(order.Search{Phone: phoneOf(s, s.customer, 2)}),
-		"phone/recent":          search(order.Search{Phone: phoneOf(s, s.customer, 0)}),
-		"dashboard/today":       dashboard(1, report.ByHour),
-		"dashboard/30_days":     dashboard(30, report.ByDay),
-		"dashboard/365_days":    dashboard(365, report.ByDay),
+		"list/staff":                 search(order.Search{}),
+		"list/staff_completed":       search(order.Search{Status: order.Completed, City: s.City.ID}),
+		"list/staff_in_history":      search(order.Search{Since: s.On(-25, "00:00"), Until: s.On(-24, "00:00")}),
+		"list/staff_by_worker":       search(order.Search{Provider: s.worker.Provider}),
+		"list/customer":              func() (int, error) { return listed(s.Orders.Mine(ctx, s.customer, order.Shelf{}, first)) },
+		"list/worker":                func() (int, error) { return listed(s.Orders.EndedJobs(ctx, s.worker, first)) },
+		"phone/in_history":           search(order.Search{Phone: phoneOf(s, s.customer, 2)}),
+		"phone/recent":               search(order.Search{Phone: phoneOf(s, s.customer, 0)}),
+		"dashboard/today":            dashboard(1, report.ByHour),
+		"dashboard/30_days":          dashboard(30, report.ByDay),
+		"dashboard/365_days_by_hour": dashboard(365, report.ByHourOfDay),
+		"dashboard/365_days":         dashboard(365, report.ByDay),
 	}
 }
 

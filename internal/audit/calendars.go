@@ -13,9 +13,13 @@ const (
 	earthRadiusKm = 6371.0088
 	// roundingMinutes forgives two ways of working out the same trip their last digits.
 	roundingMinutes = 0.001
+	// blurKm is the furthest that a deleted customer's place has been moved: half the diagonal of a hundredth of a degree.
+	blurKm = 0.8
 )
 
-func (r *records) noOverlap(_ context.Context, c *Check) error {
+func (r *records) noOverlap(ctx context.Context, c *Check) error {
+	customers, err := r.q.listDeletedCustomers(ctx)
+	deleted := setOf(customers)
 	for _, p := range r.providers {
 		if p.Kind == "agency" {
 			continue
@@ -34,7 +38,7 @@ func (r *records) noOverlap(_ context.Context, c *Check) error {
 			}
 			c.Examined++
 			if previous != nil {
-				p.checkGap(c, previous, j, max(speedBetween(previous, j, between), untraced))
+				p.checkGap(c, previous, j, max(speedBetween(previous, j, between), untraced), deleted)
 			}
 			if previous == nil || j.EndAt > previous.EndAt {
 				previous = j
@@ -42,10 +46,10 @@ func (r *records) noOverlap(_ context.Context, c *Check) error {
 			between = between[:0]
 		}
 	}
-	return nil
+	return err
 }
 
-func (p *provider) checkGap(c *Check, from, to *job, speed float64) {
+func (p *provider) checkGap(c *Check, from, to *job, speed float64, deleted map[id.Account]bool) {
 	gap := to.StartAt.Sub(from.EndAt).Minutes()
 	if gap < 0 {
 		c.fail("Worker %s has orders %s and %s at the same time.", p.ID, from.OrderID, to.OrderID)
@@ -56,6 +60,11 @@ func (p *provider) checkGap(c *Check, from, to *job, speed float64) {
 		return
 	}
 	km := kmBetween(from.order, to.order)
+	for _, end := range []*order{from.order, to.order} {
+		if deleted[end.CustomerID] {
+			km -= blurKm
+		}
+	}
 	if needed := km / speed * 60; speed <= 0 || needed > gap+roundingMinutes {
 		c.fail("Worker %s has %.1f minutes between orders %s and %s, but %.2f km at %g km/h takes %.1f.",
 			p.ID, gap, from.OrderID, to.OrderID, km, speed, needed)

@@ -131,7 +131,7 @@ func (s *Service) Bills(ctx context.Context, who actor.Actor, query BillQuery, r
 	err = s.db.Snapshot(ctx, func(q db.Querier) error {
 		rows, err := New(q).listCompanies(ctx, listCompaniesParams{After: id.Account(window.ID), Pattern: db.Containing(query.Keyword), Cities: cities, Most: window.Fetch()})
 		cut := paging.Cut(window, rows, func(c id.Account) paging.Position { return paging.Position{ID: int64(c)} })
-		page, err = filled(cut, err, func(c id.Account) (Summary, error) {
+		page, err = paging.Fill(cut, err, func(c id.Account) (Summary, error) {
 			b, err := drawUp(ctx, q, c, month, cities, s.db.Now())
 			return b.Summary, err
 		})

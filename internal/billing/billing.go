@@ -10,7 +10,6 @@ import (
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
-	"shangmen/internal/base/paging"
 	"shangmen/internal/booking"
 	"shangmen/internal/catalog"
 	"shangmen/internal/infra/db"
@@ -108,13 +107,4 @@ func (s *Service) Customer(ctx context.Context, who actor.Actor, wanted id.Accou
 		return Customer{}, err
 	}
 	return loadCustomer(ctx, s.db.Reader(), wanted)
-}
-
-// filled reads the rest of each item on a page, unless reading the page failed.
-func filled[Row, Item any](rows paging.Page[Row], err error, fill func(Row) (Item, error)) (paging.Page[Item], error) {
-	page := paging.Page[Item]{Items: make([]Item, len(rows.Items)), Next: rows.Next}
-	for i := 0; err == nil && i < len(rows.Items); i++ {
-		page.Items[i], err = fill(rows.Items[i])
-	}
-	return page, err
 }

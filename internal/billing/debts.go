@@ -128,7 +128,7 @@ func (s *Service) Debtors(ctx context.Context, who actor.Actor, query DebtorQuer
 	err = s.db.Snapshot(ctx, func(q db.Querier) error {
 		rows, err := New(q).listDebtors(ctx, listDebtorsParams{Cities: cities, Before: int64(before), AfterKey: window.Key, AfterID: window.ID, Most: window.Fetch()})
 		cut := paging.Cut(window, rows, func(r listDebtorsRow) paging.Position { return paging.Position{Key: r.Oldest, ID: int64(r.CustomerID)} })
-		page, err = filled(cut, err, func(r listDebtorsRow) (Debtor, error) {
+		page, err = paging.Fill(cut, err, func(r listDebtorsRow) (Debtor, error) {
 			customer, customerErr := loadCustomer(ctx, q, r.CustomerID)
 			owed, err := sumDebts(ctx, q, r.CustomerID, cities, now)
 			return Debtor{customer, owed.Ageing, clock.Instant(r.Oldest)}, cmp.Or(customerErr, err)
@@ -162,7 +162,7 @@ func (s *Service) Debts(ctx context.Context, who actor.Actor, customer id.Accoun
 	cut := paging.Cut(window, rows, func(r listDebtsRow) paging.Position {
 		return paging.Position{Key: int64(r.EndedAt), ID: int64(r.OrderID)}
 	})
-	return filled(cut, err, func(r listDebtsRow) (Debt, error) {
+	return paging.Fill(cut, err, func(r listDebtsRow) (Debt, error) {
 		link, err := s.payLink(ctx, who, r.OrderID)
 		return Debt{r.OrderID, r.ServiceName, r.Area, r.EndedAt, r.ChargedFen, r.OwingFen, order.Alarm(r.Alarm) == order.Owing, link}, err
 	})

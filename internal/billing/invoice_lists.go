@@ -21,7 +21,7 @@ func pageOfInvoices[Row invoiceRow](ctx context.Context, q db.Querier, window pa
 	cut := paging.Cut(window, rows, func(r Row) paging.Position {
 		return paging.Position{Key: int64(listInvoicesOfRow(r).CreatedAt), ID: int64(listInvoicesOfRow(r).ID)}
 	})
-	return filled(cut, err, func(r Row) (Invoice, error) { return loadInvoice(ctx, q, listInvoicesOfRow(r).ID) })
+	return paging.Fill(cut, err, func(r Row) (Invoice, error) { return loadInvoice(ctx, q, listInvoicesOfRow(r).ID) })
 }
 
 // InvoicesOf lists a customer's, newest first, to them or to a clerk.

@@ -42,7 +42,7 @@ func whole[T any](list func(paging.Request) (paging.Page[T], error)) (all []T, e
 // OpenRequests lists the customer's that finance has yet to answer, oldest first.
 func OpenRequests(ctx context.Context, q db.Querier, customer id.Account) ([]Invoice, error) {
 	open, err := New(q).listRequestsOf(ctx, customer)
-	page, err := filled(paging.Page[id.Invoice]{Items: open}, err, func(i id.Invoice) (Invoice, error) { return loadInvoice(ctx, q, i) })
+	page, err := paging.Fill(paging.Page[id.Invoice]{Items: open}, err, func(i id.Invoice) (Invoice, error) { return loadInvoice(ctx, q, i) })
 	return page.Items, err
 }
 

@@ -166,5 +166,5 @@ func listReceiptsOf(ctx context.Context, q db.Querier, customer id.Account, citi
 	}
 	rows, err := New(q).listReceipts(ctx, listReceiptsParams{CustomerID: customer, BeforeKey: window.Key, BeforeID: window.ID, Cities: cities, Most: window.Fetch()})
 	cut := paging.Cut(window, rows, func(r listReceiptsRow) paging.Position { return paging.Position{Key: int64(r.CreatedAt), ID: r.ID} })
-	return filled(cut, err, listReceiptsRow.receipt)
+	return paging.Fill(cut, err, listReceiptsRow.receipt)
 }

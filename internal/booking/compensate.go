@@ -11,6 +11,7 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/base/phone"
 	"shangmen/internal/catalog"
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/infra/once"
@@ -154,6 +155,9 @@ func (s *Service) CompensationsOf(ctx context.Context, who actor.Actor, wanted i
 	})
 	for i := 0; who.Is(actor.Customer) && i < len(all); i++ {
 		all[i].ProviderID, all[i].ProviderFen = 0, 0
+	}
+	for i := 0; who.Is(actor.Providers...) && i < len(all); i++ {
+		all[i].Reason = phone.Mask(all[i].Reason)
 	}
 	return all, err
 }

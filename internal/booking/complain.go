@@ -11,6 +11,7 @@ import (
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/base/phone"
 	"shangmen/internal/dispatch"
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/notify"
@@ -53,7 +54,7 @@ func (r Reviews) refuseComplaint() error {
 func outcomesFor(about id.Provider, all []review.Complaint) (outcomes []review.Complaint) {
 	for _, c := range all {
 		if c.ProviderID == about && c.Status != review.Open {
-			c.Text, c.Photos = "", nil
+			c.Text, c.Photos, c.Reason = "", nil, phone.Mask(c.Reason)
 			outcomes = append(outcomes, c)
 		}
 	}

@@ -77,6 +77,9 @@ func (s *Service) Grant(ctx context.Context, who actor.Actor, g Gift, key once.K
 		return coupon.Held{}, err
 	}
 	return db.WriteValue(ctx, s.db, func(tx *db.Tx) (given coupon.Held, err error) {
+		if err := account.TakeTurn(ctx, tx, g.Customer); err != nil {
+			return given, err
+		}
 		fresh := id.Next[id.Coupon](tx.IDs)
 		reserved, err := once.Reserve(ctx, tx, who.Account, key, g, fresh)
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"time"
 
 	"shangmen/internal/account"
 	"shangmen/internal/base/actor"
@@ -20,12 +19,8 @@ import (
 	"shangmen/internal/order"
 )
 
-const (
-	// MaxFollowUps is how many one order may have, not counting those called off.
-	MaxFollowUps = 5
-	// returnWithin is how long after a job its provider may still book a return, which is as long as they can reach the customer.
-	returnWithin = 24 * time.Hour
-)
+// MaxFollowUps is how many one order may have, not counting those called off.
+const MaxFollowUps = 5
 
 // Why a free order cannot follow another.
 var (
@@ -79,14 +74,14 @@ func (s *Service) SlotsToFollowUp(ctx context.Context, who actor.Actor, first id
 	return onDay(day)(s.searchFor(ctx, who, r, address))
 }
 
-// CheckFollowable refuses any follow-up of an order by who.
+// CheckFollowable refuses any follow-up of an order by who. A provider may book one for as long as they can reach the customer.
 func CheckFollowable(s order.State, who actor.Actor, now clock.Instant) error {
 	switch err := who.Require(slices.Concat(Stewards, actor.Providers)...); {
 	case err != nil:
 		return err
 	case s.Job.Status != order.JobStarted && s.Job.Status != order.JobFinished:
 		return ErrNothingToFollow
-	case who.Is(actor.Providers...) && (who.Provider != s.Job.ProviderID || s.FollowUp != "" || (s.Job.EndedAt != 0 && now.Sub(s.Job.EndedAt) >= returnWithin)):
+	case who.Is(actor.Providers...) && (who.Provider != s.Job.ProviderID || s.FollowUp != "" || !s.ShowsContact(now)):
 		return ErrReturnByDesk
 	default:
 		return nil

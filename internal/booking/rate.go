@@ -12,6 +12,7 @@ import (
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/base/phone"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/notify"
 	"shangmen/internal/order"
@@ -58,7 +59,7 @@ func (s *Service) Reviews(ctx context.Context, who actor.Actor, wanted id.Order)
 		return err
 	})
 	if who.Is(actor.Providers...) {
-		r.Complaints = outcomesFor(who.Provider, r.Complaints)
+		r.Rating.Text, r.Complaints = phone.Mask(r.Rating.Text), outcomesFor(who.Provider, r.Complaints)
 	}
 	return r, err
 }

@@ -116,6 +116,8 @@ func TestDemoIsAliveAndGoesOnWhereItStopped(t *testing.T) {
 	for _, query := range []string{
 		"SELECT count(*) FROM orders WHERE status = 'completed'", "SELECT count(*) FROM orders WHERE status = 'dispatching'",
 		"SELECT count(*) FROM jobs WHERE via = 'grab'", "SELECT count(*) FROM jobs WHERE via = 'auto'",
+		"SELECT count(*) / 60 FROM rolled_days", "SELECT count(*) FROM statements WHERE paid_at > 0", "SELECT count(*) FROM statements WHERE paid_at = 0",
+		"SELECT count(*) FROM invoices", "SELECT count(*) FROM earnings WHERE kind = 'cash'", "SELECT count(*) FROM all_orders WHERE status = 'completed' AND paid_fen = 0 AND drawn_fen = 0",
 	} {
 		if dbtest.Int(t, database, query) == 0 {
 			t.Errorf("the first visitor finds none: %s", query)

@@ -77,6 +77,12 @@ const (
 	InvoiceReversed  Kind = "invoice_reversed"
 )
 
+// The kinds about a provider's pay, which have no order. Amount is what the statement pays out.
+const (
+	StatementReady Kind = "statement_ready"
+	StatementPaid  Kind = "statement_paid"
+)
+
 // Happening is all that a message may say. It holds nothing personal.
 type Happening struct {
 	Kind Kind

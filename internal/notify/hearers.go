@@ -71,9 +71,12 @@ var whoHears = map[Kind][]hearing{
 	ChargedForDamage: {{hearer: Provider}},
 	ChargeVoid:       {{hearer: Provider}},
 
-	BillReady:        {{hearer: Customer}},
-	BillOverdue:      {{hearer: Customer}},
-	SumReceived:      {{hearer: Customer}},
+	BillReady:      {{hearer: Customer}},
+	BillOverdue:    {{hearer: Customer}},
+	SumReceived:    {{hearer: Customer}},
+	StatementReady: {{hearer: Provider}},
+	StatementPaid:  {{hearer: Provider}},
+
 	InvoiceRequested: {{hearer: Finance}},
 	InvoiceIssued:    {{hearer: Customer}},
 	InvoiceRejected:  {{hearer: Customer}},

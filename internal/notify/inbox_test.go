@@ -86,7 +86,7 @@ func TestEachRoleHearsItsOwnKindsInBothLanguages(t *testing.T) {
 		s.tell(actor.Platform, notify.Kinds()...)
 		admin := s.Account(actor.Admin, "")
 		s.hears(s.customer.Actor, "assigned bill_overdue bill_ready booked called_off compensated compensation_paid compensation_void complaint_judged coupon_granted expired extra_approved extra_proposed finished invoice_issued invoice_rejected invoice_reversed late_payment moved nobody_found nobody_home paid payment_due readdressed refund_promised refunded released reminder series_paused staffed started sum_received taken_back visit_booked visit_unpaid")
-		s.hears(s.worker, "assigned called_off charge_void charged_for_damage complaint_judged extra_approved extra_declined finished moved nobody_home not_finished not_started offered paid rated readdressed released reminder staffed started suspended taken_back unstaffed")
+		s.hears(s.worker, "assigned called_off charge_void charged_for_damage complaint_judged extra_approved extra_declined finished moved nobody_home not_finished not_started offered paid rated readdressed released reminder staffed started statement_paid statement_ready suspended taken_back unstaffed")
 		s.hears(s.Account(actor.Dispatcher, ""), "at_desk nobody_found not_finished not_started offer_failed unstaffed urgent")
 		s.hears(s.Account(actor.Support, ""), "complained nobody_home series_paused")
 		s.hears(s.Account(actor.Finance, ""), "compensated invoice_requested invoice_to_reverse refund_stuck")

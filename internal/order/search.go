@@ -52,11 +52,7 @@ func (s *Service) Search(ctx context.Context, who actor.Actor, search Search, re
 	}
 	found, err := s.find(ctx, wanted, window.Position, window.Fetch())
 	places := paging.Cut(window, found, func(p paging.Position) paging.Position { return p })
-	page := paging.Page[Match]{Items: make([]Match, len(places.Items)), Next: places.Next}
-	for i := 0; err == nil && i < len(page.Items); i++ {
-		page.Items[i], err = LoadMatch(ctx, s.db.Reader(), id.Order(places.Items[i].ID))
-	}
-	return page, err
+	return paging.Fill(places, err, func(p paging.Position) (Match, error) { return LoadMatch(ctx, s.db.Reader(), id.Order(p.ID)) })
 }
 
 // Numbers yields every order that Search would list, in the same sequence, without reading them.

@@ -53,7 +53,7 @@ func (s *Service) StatementsOf(ctx context.Context, who actor.Actor, wanted id.P
 	}
 	rows, err := New(s.db.Reader()).listOfProvider(ctx, listOfProviderParams{CityID: p.City, ProviderID: p.ID, UntilAt: clock.Instant(window.Key), Most: window.Fetch()})
 	page := paging.Cut(window, rows, func(s Statement) paging.Position { return paging.Position{Key: int64(s.UntilAt)} })
-	return filled(page, err, func(statement Statement) (Slip, error) { return Slip{statement, p}, nil })
+	return paging.Fill(page, err, func(statement Statement) (Slip, error) { return Slip{statement, p}, nil })
 }
 
 // Line is all that one order brought a provider on one statement, or else one adjustment, hand-in or period's base pay.
@@ -95,7 +95,7 @@ func (s *Service) Lines(ctx context.Context, who actor.Actor, wanted id.Provider
 		CityID: p.City, ProviderID: p.ID, StatementID: statement, BeforeKey: window.Key, BeforeID: window.ID, Most: window.Fetch(),
 	})
 	page := paging.Cut(window, rows, func(r listLinesRow) paging.Position { return paging.Position{Key: r.Latest, ID: r.ID} })
-	return filled(page, err, func(r listLinesRow) (Line, error) {
+	return paging.Fill(page, err, func(r listLinesRow) (Line, error) {
 		line := Line{
 			At: clock.Instant(r.Latest), Order: r.OrderID, Note: r.Note,
 			Share: money.Fen(r.Share), Bonus: money.Fen(r.Bonus), Extras: money.Fen(r.Extras), BasePay: money.Fen(r.BasePay), Adjustment: money.Fen(r.Adjustment),
@@ -133,7 +133,7 @@ func (s *Service) CashHolders(ctx context.Context, who actor.Actor, city id.City
 	}
 	position := func(r listCashHoldersRow) paging.Position { return paging.Position{Key: r.Held, ID: int64(r.ID)} }
 	rows = slices.DeleteFunc(rows, func(r listCashHoldersRow) bool { return position(r).Compare(window.Position) >= 0 })
-	page, err := filled(paging.Cut(window, rows, position), err, func(r listCashHoldersRow) (Holder, error) {
+	page, err := paging.Fill(paging.Cut(window, rows, position), err, func(r listCashHoldersRow) (Holder, error) {
 		p, err := loadPayee(ctx, s.db.Reader(), r.ID)
 		return Holder{p, money.Fen(r.Held)}, err
 	})

@@ -14,6 +14,7 @@ import (
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/ledger"
+	"shangmen/internal/notify"
 	"shangmen/internal/payment"
 )
 
@@ -106,6 +107,9 @@ func markPaid(ctx context.Context, tx *db.Tx, who actor.Actor, city id.City, wan
 	statement.PaidAt, statement.Channel, statement.Reference = tx.Now, how.Channel, strings.TrimSpace(how.Reference)
 	statement.Payments++
 	if err := statement.postPayout(ctx, tx, "payout", statement.NetFen); err != nil {
+		return err
+	}
+	if err := statement.tell(ctx, tx, notify.StatementPaid); err != nil {
 		return err
 	}
 	return statement.savePayment(ctx, tx, who, paidOut, fmt.Sprintf("%s %s", how.Channel, statement.Reference))

@@ -50,7 +50,7 @@ func (s *Service) Periods(ctx context.Context, who actor.Actor, city id.City, re
 	}
 	rows, err := New(s.db.Reader()).listPeriods(ctx, listPeriodsParams{Cities: db.List(cities), BeforeKey: window.Key, BeforeID: window.ID, Most: window.Fetch()})
 	page := paging.Cut(window, rows, func(p Period) paging.Position { return paging.Position{Key: int64(p.UntilAt), ID: int64(p.ID)} })
-	return filled(page, err, func(p Period) (Summary, error) { return summarise(ctx, s.db.Reader(), p) })
+	return paging.Fill(page, err, func(p Period) (Summary, error) { return summarise(ctx, s.db.Reader(), p) })
 }
 
 // Period shows finance one.
@@ -117,17 +117,8 @@ func (s *Service) Selected(ctx context.Context, who actor.Actor, wanted id.Perio
 // slips makes a page of statements that are in order of provider.
 func (s *Service) slips(ctx context.Context, window paging.Window, rows []Statement, err error) (paging.Page[Slip], error) {
 	page := paging.Cut(window, rows, func(s Statement) paging.Position { return paging.Position{ID: int64(s.ProviderID)} })
-	return filled(page, err, func(statement Statement) (Slip, error) {
+	return paging.Fill(page, err, func(statement Statement) (Slip, error) {
 		p, err := loadPayee(ctx, s.db.Reader(), statement.ProviderID)
 		return Slip{statement, p}, err
 	})
-}
-
-// filled reads the rest of each item on a page, unless reading the page failed.
-func filled[Row, Item any](rows paging.Page[Row], err error, fill func(Row) (Item, error)) (paging.Page[Item], error) {
-	page := paging.Page[Item]{Items: make([]Item, len(rows.Items)), Next: rows.Next}
-	for i := 0; err == nil && i < len(rows.Items); i++ {
-		page.Items[i], err = fill(rows.Items[i])
-	}
-	return page, err
 }

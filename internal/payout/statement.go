@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 
+	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/catalog"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/ledger"
+	"shangmen/internal/notify"
 )
 
 // Status says whether a statement has been paid out.
@@ -114,7 +116,14 @@ func (d draw) store(ctx context.Context, tx *db.Tx, period Period) error {
 	if err != nil {
 		return err
 	}
-	return New(tx).insertStatement(ctx, insertStatementParams(d.Statement))
+	if err := New(tx).insertStatement(ctx, insertStatementParams(d.Statement)); err != nil {
+		return err
+	}
+	return d.tell(ctx, tx, notify.StatementReady)
+}
+
+func (s Statement) tell(ctx context.Context, tx *db.Tx, kind notify.Kind) error {
+	return notify.Tell(ctx, tx, notify.Happening{Kind: kind, By: actor.Platform, City: s.CityID, Provider: s.ProviderID, Amount: s.NetFen})
 }
 
 func (s Statement) post(ctx context.Context, tx *db.Tx, source string, lines ...ledger.Line) error {

@@ -159,12 +159,8 @@ func (r *reading) addHourly(ctx context.Context, wanted listHourlyRollupsParams)
 		if !r.rolled[Day(row.Day)] {
 			continue
 		}
-		var hours map[int]packed
-		if err := json.Unmarshal([]byte(row.Sums), &hours); err != nil {
+		if err := eachHour(row.Sums, func(hour int, sums packed) { r.addHour(Day(row.Day), hour, row.CategoryID, sums) }); err != nil {
 			return err
-		}
-		for hour, sums := range hours {
-			r.addHour(Day(row.Day), hour, row.CategoryID, sums)
 		}
 	}
 	return err

@@ -160,16 +160,13 @@ func (t *tally) store(ctx context.Context, q *Queries, city catalog.City, availa
 
 func (t *tally) storeCategory(ctx context.Context, q *Queries, city id.City, category id.Category) error {
 	var whole Sums
-	hourly := map[int]packed{}
+	var hours hourly
 	for hour, sums := range t.byCategory[category] {
-		if sums != (Sums{}) {
-			hourly[hour] = sums.pack()
-			whole.add(hourly[hour])
-		}
+		hours[hour] = sums.pack()
+		whole.add(hours[hour])
 	}
 	daily := whole.pack()
-	hours, err := json.Marshal(hourly)
-	return cmp.Or(err,
+	return cmp.Or(
 		q.insertRollup(ctx, insertRollupParams{CityID: city, Day: int64(t.day), CategoryID: category, Sums: db.List(daily[:])}),
-		q.insertHourlyRollup(ctx, insertHourlyRollupParams{CityID: city, Day: int64(t.day), CategoryID: category, Sums: string(hours)}))
+		q.insertHourlyRollup(ctx, insertHourlyRollupParams{CityID: city, Day: int64(t.day), CategoryID: category, Sums: hours.encode()}))
 }

@@ -8,6 +8,7 @@ import (
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/paging"
 	"shangmen/internal/web/console"
 	"shangmen/internal/web/page"
 )
@@ -87,7 +88,11 @@ func (p demoPages) signIn(r *page.Request) error {
 		if d.Name != r.PathValue("audience") {
 			continue
 		}
-		token, err := p.Accounts.Issue(r.Context(), d.account)
+		host, err := p.host(r, d)
+		if err != nil {
+			return err
+		}
+		token, err := p.Accounts.Issue(r.Context(), host)
 		if err != nil {
 			return err
 		}
@@ -95,4 +100,17 @@ func (p demoPages) signIn(r *page.Request) error {
 		return r.Redirect(d.Within(r.Form.Text("next")))
 	}
 	return fault.ErrNotFound
+}
+
+// host is a door's account or, once a visitor has deleted that customer, another.
+func (p demoPages) host(r *page.Request, d door) (id.Account, error) {
+	profile, err := account.LoadProfile(r.Context(), p.DB.Reader(), d.account)
+	if err != nil || profile.DeletedAt == 0 {
+		return d.account, err
+	}
+	others, err := p.Accounts.Customers(r.Context(), actor.Platform, account.CustomerQuery{}, paging.Request{Limit: 1})
+	if len(others.Items) == 0 {
+		return d.account, err
+	}
+	return others.Items[0].ID, nil
 }

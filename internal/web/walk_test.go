@@ -24,6 +24,7 @@ import (
 	"shangmen/internal/app/apptest"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
+	"shangmen/internal/billing"
 	"shangmen/internal/booking"
 	"shangmen/internal/coupon"
 	"shangmen/internal/dispatch"
@@ -280,6 +281,16 @@ func (w *walk) belongings() (all []map[string]string) {
 		records["periods"], records["pay-periods"], records["cash"] = period.ID.String(), period.ID.String(), records["providers"]
 		records["statements"] = fmt.Sprint(dbtest.Int(w.T, w.DB, "SELECT id FROM statements WHERE provider_id = "+records["providers"]))
 	}
+	fee := w.Book(customer, w.At("18:00"), 1)
+	w.Done(w.Booking.Cancel(ctx, admin, fee, booking.Cancellation{Reason: private, Fee: 100}))
+	w.Done(w.Billing.SaveCompany(ctx, admin, customer.Account, billing.Company{Name: private, TaxNumber: "91350100M000100Y43"}))
+	invoice, err := w.Billing.RequestInvoice(ctx, admin, billing.Request{
+		Customer: customer.Account, Orders: []id.Order{fee}, Title: billing.Title{Buyer: billing.ToPerson, Name: private, Email: "a@example.com"},
+	}, "")
+	w.Must(err)
+	for _, records := range all {
+		records["invoices"] = invoice.ID.String()
+	}
 	w.Book(w.Customer(1), w.At("10:00").Add(24*time.Hour), 1)
 	w.Done(w.Dispatch.PlanDay(ctx, admin, w.City.ID, ""))
 	return all
@@ -287,7 +298,7 @@ func (w *walk) belongings() (all []map[string]string) {
 
 // contents is what a stranger must not be able to change.
 func (w *walk) contents() (all string) {
-	for _, table := range []string{"campaigns", "coupons", "events", "journal", "providers", "members", "addresses", "certifications", "bank_accounts", "messages", "trades", "pay_links", "refunds", "complaints", "ratings", "offers", "routing_rules", "device_accounts", "dispatch_queue", "drafts", "leaves", "stances", "series", "visits", "pack_deals", "packs", "extras", "compensations", "earnings", "base_pay", "pay_periods", "statements"} {
+	for _, table := range []string{"campaigns", "coupons", "events", "journal", "providers", "members", "addresses", "certifications", "bank_accounts", "messages", "trades", "pay_links", "refunds", "complaints", "ratings", "offers", "routing_rules", "device_accounts", "dispatch_queue", "drafts", "leaves", "stances", "series", "visits", "pack_deals", "packs", "extras", "compensations", "earnings", "base_pay", "pay_periods", "statements", "companies", "receipts", "invoices"} {
 		rows, err := w.DB.Reader().QueryContext(w.T.Context(), "SELECT * FROM "+table+" ORDER BY 1, 2, 3")
 		w.Must(err)
 		columns, _ := rows.Columns()

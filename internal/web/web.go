@@ -90,7 +90,7 @@ func New(a *app.App, options Options) *page.Site {
 	signin.Mount(site, a, signin.Options{OneClick: options.Demo != nil})
 	// Each audience's navigation follows this order.
 	for _, mount := range []func(*page.Site, *app.App){
-		console.Mount, desk.Mount, leaves.Mount, rules.Mount, figures.Mount, dashboard.Mount,
+		console.Mount, dashboard.Mount, desk.Mount, leaves.Mount, rules.Mount, figures.Mount,
 		orders.Mount, series.Mount, packs.Mount, complaints.Mount, finance.Mount, billing.Mount,
 		worker.Mount, agency.Mount, pay.Mount, onboarding.Mount,
 		providers.Mount, devices.Mount, customers.Mount, campaigns.Mount, catalogue.Mount, imports.Mount, exports.Mount, staff.Mount,

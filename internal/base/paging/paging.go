@@ -80,3 +80,12 @@ func Cut[T any](w Window, rows []T, position func(T) Position) Page[T] {
 	raw := binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(last.Key)), uint64(last.ID))
 	return Page[T]{Items: rows[:w.Limit], Next: base64.RawURLEncoding.EncodeToString(raw)}
 }
+
+// Fill reads the rest of each item on a page, unless reading the page failed.
+func Fill[Row, Item any](rows Page[Row], err error, fill func(Row) (Item, error)) (Page[Item], error) {
+	page := Page[Item]{Items: make([]Item, len(rows.Items)), Next: rows.Next}
+	for i := 0; err == nil && i < len(rows.Items); i++ {
+		page.Items[i], err = fill(rows.Items[i])
+	}
+	return page, err
+}

@@ -88,9 +88,13 @@ func (c *fastClock) resume(ctx context.Context, database *db.DB) (first bool, er
 // hold stops this node's clock at a time.
 func (c *fastClock) hold(at clock.Instant) { c.pace.Store(&pace{CityAt: at}) }
 
-// rehearse winds the clock back to opening time, and plays each step up to the present.
-func (c *fastClock) rehearse(ctx context.Context, database *db.DB, play func() error) error {
+// rehearse winds the clock back to opening time, prepares, and plays each step up to the present.
+func (c *fastClock) rehearse(ctx context.Context, database *db.DB, prepare, play func() error) error {
 	running := c.pace.Load()
+	c.hold(running.CityAt.Add(-rehearsed))
+	if err := prepare(); err != nil {
+		return err
+	}
 	for at := running.CityAt.Add(-rehearsed); at < running.CityAt; at = at.Add(rehearsalStep) {
 		c.hold(at)
 		if err := play(); err != nil {

@@ -83,26 +83,36 @@ func (d *Demo) prepare(ctx context.Context, config Config, fast *fastClock) erro
 		return d.populate(ctx, true)
 	}
 	first, err := fast.resume(ctx, d.DB)
-	if err == nil && first && !populated {
-		err = d.playHistory(ctx, fast)
-	}
 	if err != nil {
 		return err
 	}
-	if err := d.populate(ctx, false); err != nil {
-		return err
-	}
-	d.activity = newActivity(d.App, d.cast, fast)
 	if !first {
-		return nil
+		return d.takeStage(ctx, fast)
+	}
+	return fast.rehearse(ctx, d.DB, func() error { return d.beginToday(ctx, fast, !populated) }, func() error { return d.activity.stepAndSettle(ctx) })
+}
+
+// takeStage brings everyone on.
+func (d *Demo) takeStage(ctx context.Context, fast *fastClock) error {
+	err := d.populate(ctx, false)
+	d.activity = newActivity(d.App, d.cast, fast)
+	return err
+}
+
+// beginToday does all that comes before the first morning on the fast clock.
+func (d *Demo) beginToday(ctx context.Context, fast *fastClock, withHistory bool) error {
+	if withHistory {
+		if err := d.playHistory(ctx, fast); err != nil {
+			return err
+		}
+	}
+	if err := d.takeStage(ctx, fast); err != nil {
+		return err
 	}
 	if err := d.addRules(ctx); err != nil {
 		return err
 	}
-	if err := d.addRegulars(ctx); err != nil {
-		return err
-	}
-	return fast.rehearse(ctx, d.DB, func() error { return d.activity.stepAndSettle(ctx) })
+	return d.addRegulars(ctx)
 }
 
 // Play has the city's people book and work until ctx ends.

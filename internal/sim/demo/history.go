@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	historyDays = 61
+	historyDays = 62
 	// Every start is on a half hour, and nobody minds waiting that long to be paid.
 	historyStep = 30 * time.Minute
 	// The firm grows between these many workers, and the rest join today: playing all of them for two months would take minutes.
@@ -21,10 +21,9 @@ const (
 var weekdayDemand = [7]float64{1.05, 0.75, 0.8, 0.85, 0.95, 1.2, 1.4}
 
 // playHistory runs a small firm through the days before today, by the same use cases as the live city.
+// It leaves the clock held at today's opening.
 func (d *Demo) playHistory(ctx context.Context, fast *fastClock) error {
-	running := fast.pace.Load()
-	defer fast.pace.Store(running)
-	today, _ := running.CityAt.Day(zone)
+	today, _ := fast.Now().Day(zone)
 	for day := range historyDays {
 		midnight := today.Add(time.Duration(day-historyDays) * 24 * time.Hour)
 		fast.hold(midnight.Add(dayOpens))

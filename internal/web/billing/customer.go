@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"shangmen/internal/account"
+	"shangmen/internal/base/actor"
 	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/billing"
@@ -97,7 +98,7 @@ func pagingOf(r *page.Request, path, cursor, next string) (p page.Paging) {
 
 func defaultCompany(form *page.Form, customer billing.Customer) {
 	c := customer.Company
-	if !c.Exists() {
+	if !c.Exists() && customer.Name != actor.DeletedName {
 		c = billing.Company{Contact: customer.Name, Phone: customer.Phone, DaysToPay: usualDaysToPay}
 	}
 	for name, value := range map[string]string{

@@ -15,6 +15,7 @@ import (
 	"shangmen/internal/web/couponview"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
+	"shangmen/internal/web/pay"
 )
 
 //go:embed templates/*.html
@@ -118,6 +119,8 @@ func (p pages) open(r *page.Request) error {
 		return r.Redirect("/me/regulars")
 	case item.Kind == notify.BillReady, item.Kind == notify.BillOverdue:
 		return r.Redirect(path.Join(billing.OwnBillsPath, item.ServiceName))
+	case item.Kind == notify.StatementReady, item.Kind == notify.StatementPaid:
+		return r.Redirect(pay.HomeOf(r.Audience()))
 	case item.Kind == notify.SumReceived:
 		return r.Redirect(p.orders)
 	case item.Kind == notify.InvoiceIssued, item.Kind == notify.InvoiceRejected, item.Kind == notify.InvoiceReversed:

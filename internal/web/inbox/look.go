@@ -19,7 +19,7 @@ func lookOf(kind notify.Kind) look {
 		return look{"toolbox", page.Active}
 	case notify.Finished:
 		return look{"check", page.Good}
-	case notify.Paid, notify.Refunded, notify.ExtraApproved, notify.CompensationPaid, notify.SumReceived:
+	case notify.Paid, notify.Refunded, notify.ExtraApproved, notify.CompensationPaid, notify.SumReceived, notify.StatementPaid:
 		return look{"yuan", page.Good}
 	case notify.PaymentDue, notify.LatePayment, notify.RefundPromised, notify.VisitUnpaid, notify.ExtraProposed, notify.Compensated, notify.ChargedForDamage:
 		return look{"yuan", page.Waiting}
@@ -30,7 +30,7 @@ func lookOf(kind notify.Kind) look {
 		return look{"alarm", page.Bad}
 	case notify.Offered, notify.AtDesk, notify.OfferFailed:
 		return look{"bolt", page.Waiting}
-	case notify.BillReady, notify.InvoiceRequested:
+	case notify.BillReady, notify.InvoiceRequested, notify.StatementReady:
 		return look{"card", page.Waiting}
 	case notify.InvoiceIssued:
 		return look{"card", page.Good}

@@ -57,8 +57,8 @@ func Mount(site *page.Site, a *app.App) {
 	p.mountPayee(section, page.Console, providersPath+"/{provider}", finance)
 
 	for _, audience := range []page.Audience{page.Worker, page.Agency} {
-		own := site.Section(audience, page.Link{Path: homeOf(audience), Label: "pay.own", Icon: "yuan"})
-		p.mountPayee(own, audience, homeOf(audience), page.Only(audience.Roles...))
+		own := site.Section(audience, page.Link{Path: HomeOf(audience), Label: "pay.own", Icon: "yuan"})
+		p.mountPayee(own, audience, HomeOf(audience), page.Only(audience.Roles...))
 	}
 }
 
@@ -66,11 +66,12 @@ func (p pages) mountPayee(section *page.Section, audience page.Audience, base st
 	section.Get(base, rule, p.onPayee(p.showEarnings))
 	section.Get(base+"/statements", rule, p.onPayee(p.showStatements))
 	section.Get(base+"/terms", rule, p.onPayee(p.showTerms))
-	section.Get(homeOf(audience)+"/statements/{statement}", rule, p.onStatement(p.showStatement))
-	section.Get(homeOf(audience)+"/statements/{statement}/print", rule, p.onStatement(p.printStatement))
+	section.Get(HomeOf(audience)+"/statements/{statement}", rule, p.onStatement(p.showStatement))
+	section.Get(HomeOf(audience)+"/statements/{statement}/print", rule, p.onStatement(p.printStatement))
 }
 
-func homeOf(audience page.Audience) string { return audience.Home + "/pay" }
+// HomeOf is the address of a provider's own pay.
+func HomeOf(audience page.Audience) string { return audience.Home + "/pay" }
 
 var justOne = paging.Request{Limit: 1}
 

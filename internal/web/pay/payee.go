@@ -34,7 +34,7 @@ func (p pages) subject(r *page.Request, slip payout.Slip) (subject, error) {
 	in, err := orderview.In(r, p.App, slip.CityID)
 	audience := r.Audience()
 	s := subject{
-		words: words{in}, Slip: slip, Base: homeOf(audience), Home: homeOf(audience), Profile: audience.Home + "/profile", Orders: audience.Home + "/jobs",
+		words: words{in}, Slip: slip, Base: HomeOf(audience), Home: HomeOf(audience), Profile: audience.Home + "/profile", Orders: audience.Home + "/jobs",
 		Staff: r.Actor.Is(actor.Staff...), Phone: audience.Layout == page.Phone, Form: r.Form, Key: rand.Text(),
 	}
 	if number := "/" + slip.ProviderID.String(); s.Staff {

@@ -58,7 +58,7 @@ func (j Job) Leads() bool { return j.Order.Job.ProviderID == j.Reader }
 
 // Route opens AMap with the way to the job. It is empty once the address is withheld.
 func (j Job) Route() string {
-	if j.Order.Contact == (order.Contact{}) {
+	if j.Order.Contact == (order.Contact{}) || j.Order.Contact.Forgotten() {
 		return ""
 	}
 	// Commas part the name from the point, so it can have none.

@@ -45,7 +45,7 @@ CREATE TABLE rollups (
     PRIMARY KEY (city_id, day, category_id)
 );
 
--- The same lists, by the hour on the city's wall clock.
+-- The same, by the hour on the city's wall clock, as report.hourly encodes them.
 CREATE TABLE hourly_rollups (
     city_id     BIGINT NOT NULL,
     day         BIGINT NOT NULL,
