@@ -107,7 +107,7 @@ func (b *books) checkDashboard() {
 		b.expect("pay on "+b.date(day), s.ProviderPayFen, -1, outcome+" AND account = 'provider_payable'"+ended, from, until)
 		b.expect("money in on "+b.date(day), s.ReceivedFen, 1, cash+" AND source LIKE 'trade:%'"+posted, from, until)
 		b.expect("money back on "+b.date(day), s.PaidBackFen, -1, cash+" AND source LIKE 'refund:%'"+posted, from, until)
-		if got := b.yuan(days[day], "Takings (yuan)"); got != s.TakingsFen {
+		if got := b.yuan(days[day], "Takings"); got != s.TakingsFen {
 			b.T.Errorf("the export has takings of %s on %s, and the dashboard %s", got, b.date(day), s.TakingsFen)
 		}
 	}
@@ -183,7 +183,7 @@ func (b *books) workbook(kind export.Kind, filter export.Filter) (rows []row) {
 }
 
 func (b *books) yuan(r row, header string) money.Fen {
-	text, has := r[header]
+	text, has := r[header+" (yuan)"]
 	if !has {
 		b.T.Fatalf("there is no column %q in %v", header, r)
 	}
