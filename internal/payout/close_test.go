@@ -2,6 +2,7 @@ package payout_test
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"testing"
 
@@ -51,6 +52,27 @@ func TestALaterRefundGoesOnTheNextStatementAndADebtIsCarried(t *testing.T) {
 	})
 }
 
+func TestAnOrderIsOneLineHoweverItsEarningsFallAmongPages(t *testing.T) {
+	each(t, func(t *testing.T, f firm) {
+		ctx, first := t.Context(), f.job(f.At("09:00"), 2)
+		f.cashJob(f.At("12:00"), 1)
+		for _, reason := range []string{"全勤", "高温"} {
+			f.Must(f.Pay.Adjust(ctx, f.finance, f.worker.Provider, payout.Adjustment{Amount: 500, Reason: reason}, ""))
+		}
+		f.Done(f.Booking.Refund(ctx, f.admin, first, booking.Part{Amount: 2500, Reason: "迟到"}, ""))
+		got := ""
+		for request, more := (paging.Request{Limit: 1}), true; more; more = request.Cursor != "" {
+			page, err := f.Pay.Lines(ctx, f.worker, f.worker.Provider, 0, request)
+			f.Must(err)
+			l := page.Items[0]
+			got, request.Cursor = got+fmt.Sprintf("[%d %d %d %d %s%s]", l.Share, l.Refund, l.Cash, l.Adjustment, l.Note, l.EnteredBy), page.Next
+		}
+		if got != "[8000 -2000 0 0 ][0 0 0 500 高温][0 0 0 500 全勤][4000 0 5000 0 ]" {
+			t.Error(got)
+		}
+	})
+}
+
 func TestCashIsHandedInOrKeptAsPayAndNeverBoth(t *testing.T) {
 	each(t, func(t *testing.T, f firm) {
 		ctx := t.Context()
@@ -83,9 +105,10 @@ func TestOnlyThoseOnTheSheetAreMarkedPaid(t *testing.T) {
 		f.Advance(f.On(1, "07:00"))
 		statement := f.closeThrough("2027-03-05")
 		period, bank := statement.PeriodID, enrol.NewBankAccount{Holder: "甲", Bank: "示例银行", Number: "6222020200112233445"}
+		byBank := payout.Batch{Payment: payout.Payment{Channel: payment.Transfer, Reference: "批次 1"}}
 		f.Refused(payout.ErrNobodyToList)(f.Pay.PayoutSheet(ctx, f.finance, period))
 		f.Done(f.Enrol.SetBankAccount(ctx, f.worker, f.worker.Provider, bank))
-		f.Refused(payout.ErrNoSheet)(f.Pay.MarkSheetPaid(ctx, f.finance, period, ""))
+		f.Refused(payout.ErrNoSheet)(f.Pay.MarkBatchPaid(ctx, f.finance, period, byBank))
 		sheet, err := f.Pay.PayoutSheet(ctx, f.finance, period)
 		if f.Must(err); len(sheet) != 1 || sheet[0].Number != bank.Number || sheet[0].Amount != 8000 {
 			t.Fatalf("%+v", sheet)
@@ -108,7 +131,7 @@ func TestOnlyThoseOnTheSheetAreMarkedPaid(t *testing.T) {
 			}
 			f.Audit()
 		}
-		for _, err := range apptest.AtOnce(3, func(int) error { _, err := f.Pay.MarkSheetPaid(ctx, f.finance, period, "批次 1"); return err }) {
+		for _, err := range apptest.AtOnce(3, func(int) error { _, err := f.Pay.MarkBatchPaid(ctx, f.finance, period, byBank); return err }) {
 			if !errors.Is(err, payout.ErrNoSheet) {
 				f.Must(err)
 			}
@@ -116,7 +139,7 @@ func TestOnlyThoseOnTheSheetAreMarkedPaid(t *testing.T) {
 		expect(payout.Tally{Statements: 1, Net: 700}, 8000)
 		f.Done(f.Pay.MarkUnpaid(ctx, f.finance, statement.ID, "卡号有误"))
 		expect(payout.Tally{Statements: 2, Net: 8700}, 0)
-		stale := payout.Batch{Payment: payout.Payment{Channel: payment.Transfer}, Everyone: true, Total: 8700}
+		stale := payout.Batch{Payment: byBank.Payment, Everyone: true, Total: 8700}
 		f.Done(f.Pay.MarkPaid(ctx, f.finance, statement.ID, stale.Payment))
 		f.Refused(payout.ErrOtherTotal.With("yuan", "7.00"))(f.Pay.MarkBatchPaid(ctx, f.finance, period, stale))
 		expect(payout.Tally{Statements: 1, Net: 700}, 8000)

@@ -12,6 +12,7 @@ import (
 	"shangmen/internal/base/money"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/infra/db"
+	"shangmen/internal/ledger"
 	"shangmen/internal/order"
 )
 
@@ -79,7 +80,7 @@ func (l Line) Earned() money.Fen {
 }
 
 // Lines lists what is on one of a provider's statements, or with 0 on none yet, latest first.
-func (s *Service) Lines(ctx context.Context, who actor.Actor, wanted id.Provider, statement id.Statement, request paging.Request) (paging.Page[Line], error) {
+func (s *Service) Lines(ctx context.Context, who actor.Actor, wanted id.Provider, statement id.Statement, request paging.Request) (page paging.Page[Line], err error) {
 	p, _, err := s.forOwner(ctx, who, wanted)
 	if err == nil && statement != 0 {
 		var slip Slip
@@ -89,28 +90,44 @@ func (s *Service) Lines(ctx context.Context, who actor.Actor, wanted id.Provider
 	}
 	window, windowErr := request.Window(paging.Descending)
 	if err := cmp.Or(err, windowErr); err != nil {
-		return paging.Page[Line]{}, err
+		return page, err
 	}
-	rows, err := New(s.db.Reader()).listLines(ctx, listLinesParams{
-		CityID: p.City, ProviderID: p.ID, StatementID: statement, BeforeKey: window.Key, BeforeID: window.ID, Most: window.Fetch(),
+	err = s.db.Snapshot(ctx, func(q db.Querier) error {
+		rows, err := New(q).listLines(ctx, listLinesParams{
+			CityID: p.City, ProviderID: p.ID, StatementID: statement, BeforeKey: window.Key, BeforeID: window.ID, Most: window.Fetch(),
+		})
+		cut := paging.Cut(window, rows, func(r listLinesRow) paging.Position { return paging.Position{Key: int64(r.EarnedAt), ID: r.ID} })
+		page, err = paging.Fill(cut, err, func(r listLinesRow) (Line, error) {
+			if who.Is(actor.Providers...) {
+				r.EnteredBy = ""
+			}
+			return r.line(ctx, q, p, statement)
+		})
+		return err
 	})
-	page := paging.Cut(window, rows, func(r listLinesRow) paging.Position { return paging.Position{Key: r.Latest, ID: r.ID} })
-	return paging.Fill(page, err, func(r listLinesRow) (Line, error) {
-		line := Line{
-			At: clock.Instant(r.Latest), Order: r.OrderID, Note: r.Note,
-			Share: money.Fen(r.Share), Bonus: money.Fen(r.Bonus), Extras: money.Fen(r.Extras), BasePay: money.Fen(r.BasePay), Adjustment: money.Fen(r.Adjustment),
-			Refund: money.Fen(r.Refund), Compensation: money.Fen(r.Compensation), Cash: money.Fen(r.Cash), HandIn: money.Fen(r.HandIn),
-		}
-		if !who.Is(actor.Providers...) {
-			line.EnteredBy = r.EnteredBy
-		}
-		if line.Order == 0 {
-			return line, nil
-		}
-		o, err := order.Load(ctx, s.db.Reader(), line.Order)
-		line.ServiceName, line.StartAt = o.ServiceName, o.StartAt()
-		return line, err
-	})
+	return page, err
+}
+
+func (r listLinesRow) line(ctx context.Context, q db.Querier, p Payee, statement id.Statement) (Line, error) {
+	line := Line{At: r.EarnedAt, Order: r.OrderID, Note: r.Note, EnteredBy: r.EnteredBy}
+	if line.Order == 0 {
+		line.add(r.Kind, r.AmountFen)
+		return line, nil
+	}
+	earnings, earningsErr := New(q).listEarningsOfOrder(ctx, listEarningsOfOrderParams{CityID: p.City, OrderID: line.Order, ProviderID: p.ID, Statement: int64(statement)})
+	for _, e := range earnings {
+		line.add(e.Kind, e.AmountFen)
+	}
+	o, err := order.Load(ctx, q, line.Order)
+	line.ServiceName, line.StartAt = o.ServiceName, o.StartAt()
+	return line, cmp.Or(earningsErr, err)
+}
+
+func (l *Line) add(kind ledger.Kind, amount money.Fen) {
+	*map[ledger.Kind]*money.Fen{
+		ledger.SharePay: &l.Share, ledger.BonusPay: &l.Bonus, ledger.ExtrasPay: &l.Extras, ledger.BasePay: &l.BasePay, ledger.Adjustment: &l.Adjustment,
+		ledger.RefundCut: &l.Refund, ledger.CompensationCut: &l.Compensation, ledger.CashTaken: &l.Cash, ledger.HandIn: &l.HandIn,
+	}[kind] += amount
 }
 
 // Holder is a provider who has some of the firm's cash.

@@ -84,23 +84,60 @@ func (q *Queries) listCashHolders(ctx context.Context, cities string) ([]listCas
 	return items, nil
 }
 
+const listEarningsOfOrder = `-- name: listEarningsOfOrder :many
+SELECT kind, amount_fen FROM earnings
+WHERE city_id = $1 AND order_id = $2 AND provider_id = $3 AND statement_id + 0 = CAST($4 AS BIGINT)
+`
+
+type listEarningsOfOrderParams struct {
+	CityID     id.City
+	OrderID    id.Order
+	ProviderID id.Provider
+	Statement  int64
+}
+
+type listEarningsOfOrderRow struct {
+	Kind      ledger.Kind
+	AmountFen money.Fen
+}
+
+func (q *Queries) listEarningsOfOrder(ctx context.Context, arg listEarningsOfOrderParams) ([]listEarningsOfOrderRow, error) {
+	rows, err := q.db.QueryContext(ctx, listEarningsOfOrder,
+		arg.CityID,
+		arg.OrderID,
+		arg.ProviderID,
+		arg.Statement,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listEarningsOfOrderRow
+	for rows.Next() {
+		var i listEarningsOfOrderRow
+		if err := rows.Scan(&i.Kind, &i.AmountFen); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listLines = `-- name: listLines :many
-SELECT l.order_id, l.id, l.latest, l.last_source, l.share, l.bonus, l.extras, l.base_pay, l.adjustment, l.refund, l.compensation, l.cash, l.hand_in, coalesce(n.note, '') AS note, coalesce(a.name, '') AS entered_by FROM (
-    SELECT e.order_id, CAST(max(e.id) AS BIGINT) AS id, CAST(max(e.earned_at) AS BIGINT) AS latest, CAST(max(e.source) AS TEXT) AS last_source,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'share'), 0) AS BIGINT) AS share,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'bonus'), 0) AS BIGINT) AS bonus,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'extras'), 0) AS BIGINT) AS extras,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'base_pay'), 0) AS BIGINT) AS base_pay,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'adjustment'), 0) AS BIGINT) AS adjustment,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'refund'), 0) AS BIGINT) AS refund,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'compensation'), 0) AS BIGINT) AS compensation,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'cash'), 0) AS BIGINT) AS cash,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'hand_in'), 0) AS BIGINT) AS hand_in
-    FROM earnings e WHERE e.city_id = $1 AND e.provider_id = $2 AND e.statement_id = $3
-    GROUP BY e.order_id, CASE WHEN e.order_id = 0 THEN e.id ELSE 0 END
-) AS l LEFT JOIN pay_entries n ON n.city_id = $1 AND n.source = l.last_source LEFT JOIN accounts a ON a.id = n.account_id
-WHERE (l.latest, l.id) < (CAST($4 AS BIGINT), CAST($5 AS BIGINT))
-ORDER BY l.latest DESC, l.id DESC LIMIT CAST($6 AS BIGINT)
+SELECT e.id, e.order_id, e.kind, e.amount_fen, e.earned_at, coalesce(n.note, '') AS note, coalesce(a.name, '') AS entered_by
+FROM earnings e LEFT JOIN pay_entries n ON n.city_id = e.city_id AND n.source = e.source LEFT JOIN accounts a ON a.id = n.account_id
+WHERE e.city_id = $1 AND e.provider_id = $2 AND e.statement_id = $3
+  AND (e.earned_at, e.id) < (CAST($4 AS BIGINT), CAST($5 AS BIGINT))
+  AND (e.order_id = 0 OR NOT EXISTS (
+      SELECT 1 FROM earnings l WHERE l.city_id = e.city_id AND l.order_id = e.order_id AND l.provider_id = e.provider_id
+        AND l.statement_id + 0 = e.statement_id AND (l.earned_at, l.id) > (e.earned_at, e.id)))
+ORDER BY e.earned_at DESC, e.id DESC LIMIT CAST($6 AS BIGINT)
 `
 
 type listLinesParams struct {
@@ -113,24 +150,17 @@ type listLinesParams struct {
 }
 
 type listLinesRow struct {
-	OrderID      id.Order
-	ID           int64
-	Latest       int64
-	LastSource   string
-	Share        int64
-	Bonus        int64
-	Extras       int64
-	BasePay      int64
-	Adjustment   int64
-	Refund       int64
-	Compensation int64
-	Cash         int64
-	HandIn       int64
-	Note         string
-	EnteredBy    string
+	ID        int64
+	OrderID   id.Order
+	Kind      ledger.Kind
+	AmountFen money.Fen
+	EarnedAt  clock.Instant
+	Note      string
+	EnteredBy string
 }
 
-// An order's earnings make one line, and any other earning a line of its own.
+// An order's earnings make one line, for which the latest stands, and any other earning a line of its own.
+// Adding 0, here and below, keeps SQLite on the index by order.
 func (q *Queries) listLines(ctx context.Context, arg listLinesParams) ([]listLinesRow, error) {
 	rows, err := q.db.QueryContext(ctx, listLines,
 		arg.CityID,
@@ -148,19 +178,11 @@ func (q *Queries) listLines(ctx context.Context, arg listLinesParams) ([]listLin
 	for rows.Next() {
 		var i listLinesRow
 		if err := rows.Scan(
-			&i.OrderID,
 			&i.ID,
-			&i.Latest,
-			&i.LastSource,
-			&i.Share,
-			&i.Bonus,
-			&i.Extras,
-			&i.BasePay,
-			&i.Adjustment,
-			&i.Refund,
-			&i.Compensation,
-			&i.Cash,
-			&i.HandIn,
+			&i.OrderID,
+			&i.Kind,
+			&i.AmountFen,
+			&i.EarnedAt,
 			&i.Note,
 			&i.EnteredBy,
 		); err != nil {

@@ -11,23 +11,20 @@ SELECT CAST(coalesce(-sum(amount_fen), 0) AS BIGINT) FROM earnings
 WHERE city_id = $1 AND provider_id = $2 AND statement_id = 0 AND earned_at >= $3 AND kind = 'hand_in';
 
 -- name: listLines :many
--- An order's earnings make one line, and any other earning a line of its own.
-SELECT l.*, coalesce(n.note, '') AS note, coalesce(a.name, '') AS entered_by FROM (
-    SELECT e.order_id, CAST(max(e.id) AS BIGINT) AS id, CAST(max(e.earned_at) AS BIGINT) AS latest, CAST(max(e.source) AS TEXT) AS last_source,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'share'), 0) AS BIGINT) AS share,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'bonus'), 0) AS BIGINT) AS bonus,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'extras'), 0) AS BIGINT) AS extras,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'base_pay'), 0) AS BIGINT) AS base_pay,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'adjustment'), 0) AS BIGINT) AS adjustment,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'refund'), 0) AS BIGINT) AS refund,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'compensation'), 0) AS BIGINT) AS compensation,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'cash'), 0) AS BIGINT) AS cash,
-           CAST(coalesce(sum(e.amount_fen) FILTER (WHERE e.kind = 'hand_in'), 0) AS BIGINT) AS hand_in
-    FROM earnings e WHERE e.city_id = $1 AND e.provider_id = $2 AND e.statement_id = $3
-    GROUP BY e.order_id, CASE WHEN e.order_id = 0 THEN e.id ELSE 0 END
-) AS l LEFT JOIN pay_entries n ON n.city_id = $1 AND n.source = l.last_source LEFT JOIN accounts a ON a.id = n.account_id
-WHERE (l.latest, l.id) < (CAST(sqlc.arg(before_key) AS BIGINT), CAST(sqlc.arg(before_id) AS BIGINT))
-ORDER BY l.latest DESC, l.id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
+-- An order's earnings make one line, for which the latest stands, and any other earning a line of its own.
+-- Adding 0, here and below, keeps SQLite on the index by order.
+SELECT e.id, e.order_id, e.kind, e.amount_fen, e.earned_at, coalesce(n.note, '') AS note, coalesce(a.name, '') AS entered_by
+FROM earnings e LEFT JOIN pay_entries n ON n.city_id = e.city_id AND n.source = e.source LEFT JOIN accounts a ON a.id = n.account_id
+WHERE e.city_id = $1 AND e.provider_id = $2 AND e.statement_id = $3
+  AND (e.earned_at, e.id) < (CAST(sqlc.arg(before_key) AS BIGINT), CAST(sqlc.arg(before_id) AS BIGINT))
+  AND (e.order_id = 0 OR NOT EXISTS (
+      SELECT 1 FROM earnings l WHERE l.city_id = e.city_id AND l.order_id = e.order_id AND l.provider_id = e.provider_id
+        AND l.statement_id + 0 = e.statement_id AND (l.earned_at, l.id) > (e.earned_at, e.id)))
+ORDER BY e.earned_at DESC, e.id DESC LIMIT CAST(sqlc.arg(most) AS BIGINT);
+
+-- name: listEarningsOfOrder :many
+SELECT kind, amount_fen FROM earnings
+WHERE city_id = $1 AND order_id = $2 AND provider_id = $3 AND statement_id + 0 = CAST(sqlc.arg(statement) AS BIGINT);
 
 -- name: listCashHolders :many
 SELECT h.id, h.held FROM (

@@ -24,7 +24,8 @@ CREATE TABLE earnings (
     statement_id BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (city_id, id)
 );
-CREATE INDEX earnings_by_statement ON earnings (city_id, provider_id, statement_id, earned_at);
+CREATE INDEX earnings_by_statement ON earnings (city_id, provider_id, statement_id, earned_at, id);
+CREATE INDEX earnings_by_order ON earnings (city_id, order_id, provider_id);
 
 INSERT INTO earnings (city_id, id, provider_id, source, order_id, kind, amount_fen, earned_at)
 SELECT city_id, row_number() OVER (ORDER BY posted_at, source, position), CAST(party AS BIGINT), source, order_id,
