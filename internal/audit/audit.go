@@ -65,6 +65,7 @@ var checks = []struct {
 	{"history_whole", "An order in history is there with all its rows and nowhere else, and nothing on it is owed or disputed.", (*records).historyWhole},
 	{"earnings_agree", "Each entry on a provider's pay or cash is among their earnings.", (*records).earningsAgree},
 	{"statements_agree", "A statement equals the earnings on it, adds up, and begins where the one before ended.", (*records).statementsAgree},
+	{"invoices_agree", "An invoice equals its lines, and those that are issued cover no more than each order holds.", (*records).invoicesAgree},
 }
 
 // Run makes every check on the database as it is at one moment. It writes nothing

@@ -195,6 +195,10 @@ func TestHistoryIsWholeAndHeldToEveryRule(t *testing.T) {
 		{"extras_agree", "{archived} charges 25.00 yuan", "DELETE FROM past_extras"},
 		{"events_complete", "{archived} is at version", "DELETE FROM past_events WHERE version = 2"},
 		{"last_snapshot", "{archived} changed without", "UPDATE past_orders SET latest_at = latest_at + 1"},
+		{"invoices_agree", "is for 75.01 yuan, and its lines for 75.00", "UPDATE invoices SET amount_fen = 7501"},
+		{"invoices_agree", "is issued, and 0 of its 1 lines stand", "UPDATE invoice_lines SET stands = FALSE"},
+		{"invoices_agree", "is reversed, and 1 of its 1 lines stand", "UPDATE invoices SET status = 'reversed'"},
+		{"invoices_agree", "{archived} has invoices for 75.01 yuan", "UPDATE invoices SET amount_fen = 7501; UPDATE invoice_lines SET amount_fen = 7501"},
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"shangmen/internal/app/apptest"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
+	"shangmen/internal/billing"
 	"shangmen/internal/booking"
 	"shangmen/internal/catalog"
 	"shangmen/internal/coupon"
@@ -127,7 +128,7 @@ func populateWeek(first *apptest.World, orders map[string]id.Order) {
 	orders["visit"] = w.Weekly(c, time.Monday, 9*60, 2).Visits[0].Order.ID
 }
 
-// populatePast adds, in a city of its own, an order in history and a worker with two statements, the second of them paid.
+// populatePast adds, in a city of its own, an invoiced order in history and a worker with two statements, the second of them paid.
 func populatePast(first *apptest.World, orders map[string]id.Order) id.Provider {
 	w := first.OtherCity("绍兴")
 	ctx, c, worker, admin := w.T.Context(), w.Customer(0), w.Worker("己", 0), w.Account(actor.Admin, "管理员")
@@ -142,6 +143,11 @@ func populatePast(first *apptest.World, orders map[string]id.Order) id.Provider 
 	w.Done(w.Booking.Judge(ctx, admin, complaint.ID, review.Dismissed, "已核实"))
 	w.Write(func(ctx context.Context, tx *db.Tx) error { return order.Archive(ctx, tx, w.City.ID, []id.Order{o}) })
 	orders["archived"] = o
+	invoice, err := w.Billing.RequestInvoice(ctx, c.Actor, billing.Request{
+		Customer: c.Account, Orders: []id.Order{o}, Title: billing.Title{Kind: billing.Ordinary, Buyer: billing.ToPerson, Name: "王五", Email: "w@example.com"},
+	}, "")
+	w.Must(err)
+	w.Done(w.Billing.Issue(ctx, admin, invoice.ID, billing.Number{Digits: "27332000000000000001"}, invoice.Amount))
 
 	w.Must(w.Pay.HandIn(ctx, admin, worker.Provider, payout.HandIn{Amount: 1000, Channel: payment.Transfer}, ""))
 	w.Must(w.Pay.Adjust(ctx, admin, worker.Provider, payout.Adjustment{Amount: -300, Reason: "工服", Date: "2027-03-03"}, ""))
