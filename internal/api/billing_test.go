@@ -19,8 +19,12 @@ func TestACompanyIsBilledPaysAndIsInvoiced(t *testing.T) {
 	finance.put(file+"/company", strings.Replace(companyDetails, "43", "44", 1)).refused(422, "not_credit_code", "tax_number")
 	finance.put(file+"/company", companyDetails).is(200, "company.days_to_pay", "15")
 	o := s.Place(c, s.At("10:00"), 2)
-	s.Grab(w, o)
+	s.as(w).post("/hall/"+o.String()+"/grab", "").is(200, "job.on_bill_fen", "10000", "job.collect_fen", absent)
+	for _, list := range []string{"/jobs", "/jobs/agenda"} {
+		s.as(w).get(list).is(200, "items.0.job.on_bill_fen", "10000", "items.0.job.collect_fen", absent)
+	}
 	s.Serve(w, o)
+	s.as(w).get("/orders/"+o.String()).is(200, "job.on_bill_fen", "10000", "job.collect_fen", absent)
 	s.Advance(s.On(28, "10:00"))
 
 	finance.get("/receivable").is(200, "owing_fen", "10000", "bands.1.up_to_days", "30", "bands.1.owing_fen", "10000", "bands.4.up_to_days", absent, "cities.0.city_id", quoted(s.City.ID))

@@ -46,11 +46,7 @@ func (a *API) listJobs(ctx context.Context, who actor.Actor, in *struct {
 	if err != nil || who.Provider == 0 {
 		return List[Order]{Items: []Order{}}, err
 	}
-	v, err := a.viewer(ctx, who, who.City)
-	if err != nil {
-		return List[Order]{}, err
-	}
-	return pageOf(page, v.order), nil
+	return pageShown(page, nil, a.showing(ctx, who))
 }
 
 func (a *API) listAgenda(ctx context.Context, who actor.Actor, in *struct {
@@ -75,7 +71,7 @@ func (a *API) listAgenda(ctx context.Context, who actor.Actor, in *struct {
 		return List[Order]{}, errAgendaDay.On("last_day")
 	}
 	page, err := a.app.Orders.JobsBetween(ctx, who, clock.At(first), clock.At(last.AddDate(0, 0, 1)), in.request())
-	return pageOf(page, v.order), err
+	return pageShown(page, err, a.showing(ctx, who))
 }
 
 // Member is one of an agency's own people.

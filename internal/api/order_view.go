@@ -71,6 +71,7 @@ type Job struct {
 	Pay            *money.Fen      `json:"pay_fen,omitempty" doc:"What the provider earns; for one of a crew, their own part. Absent for a customer."`
 	Bonus          *money.Fen      `json:"bonus_fen,omitempty" doc:"The part of that which is a bonus."`
 	Collect        money.Fen       `json:"collect_fen,omitzero" doc:"What is still to be collected on an order paid after service, or for extras. Absent for a customer."`
+	OnBill         money.Fen       `json:"on_bill_fen,omitzero" doc:"In place of collect_fen if the customer pays by the month: it goes on their bill, and is not to be collected."`
 	Shares         []CrewShare     `json:"shares,omitempty" doc:"For staff, when several of the firm's workers do it. The lead comes first."`
 	NobodyHomeFrom time.Time       `json:"nobody_home_from,omitzero" doc:"From when its provider may report that nobody is home. Absent for a customer."`
 	StartedAt      time.Time       `json:"started_at,omitzero"`
@@ -138,7 +139,26 @@ type Person struct {
 
 // showing returns a function that turns a use case's results into a reply.
 func (a *API) showing(ctx context.Context, who actor.Actor) func(order.State, error) (Order, error) {
-	return showingIn(ctx, a, who, func(s order.State) id.City { return s.CityID }, viewer.order)
+	show := showingIn(ctx, a, who, func(s order.State) id.City { return s.CityID }, viewer.order)
+	return func(s order.State, err error) (Order, error) {
+		shown, err := show(s, err)
+		if err == nil {
+			err = a.moveToBill(ctx, s.Order, &shown.Job)
+		}
+		return shown, err
+	}
+}
+
+// moveToBill keeps a provider from collecting what a monthly bill will ask for.
+func (a *API) moveToBill(ctx context.Context, o order.Order, job *Job) error {
+	if job.Collect == 0 {
+		return nil
+	}
+	onBill, err := o.OnBill(ctx, a.app.DB.Reader())
+	if onBill {
+		job.Collect, job.OnBill = 0, job.Collect
+	}
+	return err
 }
 
 func (v viewer) order(s order.State) Order {

@@ -88,8 +88,8 @@ func (a *API) getOrder(ctx context.Context, who actor.Actor, in *OrderPath) (Ord
 		return OrderDetail{}, err
 	}
 	shown := v.detail(detail)
-	if who.Is(actor.Providers...) {
-		return shown, nil
+	if err := a.moveToBill(ctx, detail.Order, &shown.Job); err != nil || who.Is(actor.Providers...) {
+		return shown, err
 	}
 	if who.Is(actor.Customer) && detail.OwingFen() > 0 {
 		shown.Payment = v.openPayment(opened.Trade)

@@ -111,9 +111,18 @@ func (v viewer) series(s roster.Summary) Series {
 }
 
 func (a *API) showingSeries(ctx context.Context, who actor.Actor) func(roster.Detail, error) (SeriesDetail, error) {
-	return showingIn(ctx, a, who, func(d roster.Detail) id.City { return d.CityID }, func(v viewer, d roster.Detail) SeriesDetail {
+	show := showingIn(ctx, a, who, func(d roster.Detail) id.City { return d.CityID }, func(v viewer, d roster.Detail) SeriesDetail {
 		return SeriesDetail{v.series(d.Summary), each(d.Visits, v.visit)}
 	})
+	return func(d roster.Detail, err error) (SeriesDetail, error) {
+		shown, err := show(d, err)
+		for i, visit := range shown.Visits {
+			if err == nil && visit.Order != nil {
+				err = a.moveToBill(ctx, d.Visits[i].Order.Order, &visit.Order.Job)
+			}
+		}
+		return shown, err
+	}
 }
 
 func (a *API) onSeries(

@@ -118,10 +118,7 @@ func (s *Service) Finish(ctx context.Context, who actor.Actor, wanted id.Order, 
 
 // finishedKind asks for what is owing, unless that goes on a monthly bill.
 func (s *step) finishedKind(ctx context.Context) (notify.Kind, error) {
-	if s.OwingFen() == 0 {
-		return notify.Finished, nil
-	}
-	if days, err := order.DaysToPay(ctx, s.tx, s.CustomerID); err != nil || days > 0 {
+	if onBill, err := s.OnBill(ctx, s.tx); err != nil || onBill || s.OwingFen() == 0 {
 		return notify.Finished, err
 	}
 	return notify.PaymentDue, nil

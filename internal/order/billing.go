@@ -16,6 +16,15 @@ func DaysToPay(ctx context.Context, q db.Querier, customer id.Account) (int64, e
 	return New(q).getDaysToPay(ctx, customer)
 }
 
+// OnBill reports whether the order owes something that goes on a monthly bill, and so is not to be collected.
+func (o Order) OnBill(ctx context.Context, q db.Querier) (bool, error) {
+	if o.OwingFen() == 0 {
+		return false, nil
+	}
+	days, err := DaysToPay(ctx, q, o.CustomerID)
+	return days > 0, err
+}
+
 // UsualTerms are those of a customer's orders, unless staff say otherwise.
 func UsualTerms(ctx context.Context, q db.Querier, customer id.Account) (Terms, error) {
 	if days, err := DaysToPay(ctx, q, customer); err != nil || days == 0 {

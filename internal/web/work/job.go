@@ -139,8 +139,7 @@ func (p pages) steps(r *page.Request, job Job) (drawn template.HTML, err error) 
 	if view.Damages, err = p.Booking.CompensationsOf(r.Context(), r.Actor, job.Order.ID); err != nil {
 		return "", err
 	}
-	days, err := order.DaysToPay(r.Context(), p.DB.Reader(), job.Order.CustomerID)
-	if view.OnBill = days > 0 && job.Order.OwingFen() > 0; err == nil && !view.OnBill {
+	if view.OnBill, err = job.Order.OnBill(r.Context(), p.DB.Reader()); err == nil && !view.OnBill {
 		view.Collect, err = p.collection(r, job)
 	}
 	if err != nil {
