@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"fmt"
 	"os"
 	"testing"
 	"time"
@@ -10,15 +11,18 @@ import (
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/paging"
 	"shangmen/internal/booking"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/order"
 	"shangmen/internal/payment"
+	"shangmen/internal/payout"
 )
 
-func TestDataOfFormat24OpensWholeAndGoesOn(t *testing.T) {
-	rows, err := os.ReadFile("testdata/format-24.sql")
+// eachUpgraded runs test on a file of format 24's rows, once today's program has opened them whole.
+func eachUpgraded(t *testing.T, file string, now clock.Instant, test func(*testing.T, *apptest.World)) {
+	rows, err := os.ReadFile("testdata/" + file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,18 +34,17 @@ func TestDataOfFormat24OpensWholeAndGoesOn(t *testing.T) {
 		const size = "SELECT (SELECT count(*) FROM orders) + (SELECT count(*) FROM events) + (SELECT count(*) FROM calendar) + (SELECT count(*) FROM ledger_lines)"
 		before := dbtest.Int(t, old, size)
 
-		config.Clock = clock.NewManual(apptest.Opening.Add(2 * time.Hour))
+		config.Clock = clock.NewManual(now)
 		w := apptest.Reopen(t, app.Config{DB: config, Channels: payment.Channels{"broke": payment.Sandbox{}}})
 		if w.Audit(); dbtest.Int(t, w.DB, size) != before || !w.City.Settings.BeyondCapacity {
 			t.Fatalf("%d rows became %d, in a city with %+v", before, dbtest.Int(t, w.DB, size), w.City.Settings)
 		}
+		test(t, w)
+	})
+}
 
-		// What providers earned before there were statements is on their first.
-		const earned, owed = "SELECT sum(amount_fen) FROM earnings WHERE kind <> 'cash'", "SELECT -sum(amount_fen) FROM ledger_lines WHERE account = 'provider_payable'"
-		if got, want := dbtest.Int(t, w.DB, earned), dbtest.Int(t, w.DB, owed); got != want || want == 0 {
-			t.Errorf("earnings come to %d fen, and the ledger to %d", got, want)
-		}
-
+func TestDataOfFormat24OpensWholeAndGoesOn(t *testing.T) {
+	eachUpgraded(t, "format-24.sql", apptest.Opening.Add(2*time.Hour), func(t *testing.T, w *apptest.World) {
 		// A job from before is moved with its worker and is reminded of, and an order that was waiting comes to be held.
 		job := w.Order(id.Order(dbtest.Int(t, w.DB, "SELECT order_id FROM jobs WHERE via = 'desk' AND cap = 0 AND status = 'scheduled'")))
 		customer := actor.Actor{Role: actor.Customer, Account: job.CustomerID}
@@ -58,11 +61,39 @@ func TestDataOfFormat24OpensWholeAndGoesOn(t *testing.T) {
 			t.Error("nobody was reminded")
 		}
 		w.Expect(job.ID, order.Assigned)
+	})
+}
 
-		w.Clock.AdvanceTo(w.On(20, "04:00"))
-		w.Done(w.Pay.Close(t.Context(), actor.Platform, w.City.ID, "2027-03-05"))
-		if moved, err := w.Archive.Sweep(t.Context(), w.City.ID); err != nil || moved == 0 {
-			t.Errorf("%d orders were archived: %v", moved, err)
+// On 5 March 甲 finished a job of ¥100 with a bonus of ¥5, a quarter of which was refunded the next day, and
+// one of ¥50 that staff then closed. 乙 finished one of ¥100, paid at the door, and one of ¥50 that still owes ¥20.
+func TestPayAndDebtsOfFormat24GoOnStatementsAndIntoHistory(t *testing.T) {
+	eachUpgraded(t, "format-24-pay.sql", apptest.Opening.Add(20*24*time.Hour), func(t *testing.T, w *apptest.World) {
+		ctx, staff := t.Context(), actor.Platform
+		w.Must(w.Archive.CatchUp(ctx))
+		if past, working := dbtest.Int(t, w.DB, "SELECT count(*) FROM past_orders"), dbtest.Int(t, w.DB, "SELECT count(*) FROM orders"); past != 3 || working != 1 {
+			t.Errorf("%d orders were archived, and %d left", past, working)
+		}
+		if owed, err := w.Billing.Receivable(ctx, staff, 0); err != nil || owed.Total != 2000 {
+			t.Errorf("%+v, %v", owed, err)
+		}
+		for _, want := range []struct{ through, statements string }{
+			{"2027-03-05", "[甲 share=12000 bonus=500 refund=-4000 cash=0 kept=0 net=8500 carried=0 lines=2][乙 share=12000 bonus=0 refund=0 cash=13000 kept=12000 net=0 carried=0 lines=2]"},
+			{"2027-03-06", "[甲 share=0 bonus=0 refund=-2125 cash=0 kept=0 net=0 carried=-2125 lines=1]"},
+		} {
+			period, err := w.Pay.Close(ctx, staff, w.City.ID, want.through)
+			w.Must(err)
+			slips, err := w.Pay.Selected(ctx, staff, period.ID, payout.AllStatements, paging.Request{})
+			w.Must(err)
+			got := ""
+			for _, s := range slips.Items {
+				lines, err := w.Pay.Lines(ctx, staff, s.ProviderID, s.ID, paging.Request{})
+				w.Must(err)
+				got += fmt.Sprintf("[%s share=%d bonus=%d refund=%d cash=%d kept=%d net=%d carried=%d lines=%d]",
+					s.Payee.Name, s.ShareFen, s.BonusFen, s.RefundFen, s.CashFen, s.KeptFen, s.NetFen, s.CarriedFen, len(lines.Items))
+			}
+			if got != want.statements {
+				t.Errorf("through %s: %s", want.through, got)
+			}
 		}
 	})
 }
