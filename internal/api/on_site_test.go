@@ -162,6 +162,7 @@ func TestFollowUpsAreFreeAndLinkedToTheFirstOrder(t *testing.T) {
 	back := keyed.post(path+"/follow-ups", body("return_visit", start, "")).is(201, "follow_up", `"return_visit"`, "follows_order_id", quoted(o), "start", start)
 	keyed.post(path+"/follow-ups", body("return_visit", start, "")).is(201, "id", back.at("id"))
 
+	s.Advance(s.Clock.Now() + 1) // orders of one moment are listed by their random numbers
 	redo := path + "/follow-up-slots?kind=redo&day=2027-03-06"
 	support.get(redo).is(200).hides(start)
 	support.get(redo+"&someone_else=true").is(200, "items", "[]")
