@@ -116,6 +116,9 @@ func (a *activity) step(ctx context.Context) error {
 			return err
 		}
 	}
+	if a.unwatched {
+		return nil // the past had no offers to answer, and no rules for the desk
+	}
 	return a.dispatch(ctx, now)
 }
 

@@ -13,7 +13,7 @@ const (
 	// Every start is on a half hour, and nobody minds waiting that long to be paid.
 	historyStep = 30 * time.Minute
 	// The firm grows between these many workers, and the rest join today: playing all of them for two months would take minutes.
-	firstWorkers, lastWorkers = 6, 12
+	firstWorkers, lastWorkers = 5, 10
 	customersPerWorker        = 12
 )
 
