@@ -21,17 +21,19 @@ func (s *Service) Forget(ctx context.Context, customer id.Account) error {
 	}
 	for _, wanted := range jobs {
 		job, err := loadJob(ctx, q, wanted)
-		if err == nil && job.Request.Kind == Orders && slices.ContainsFunc(cities, job.covers) {
-			err = s.parts.DB.Write(ctx, func(tx *db.Tx) error {
-				db.Announce(tx, Changed, job.Owner)
-				return cmp.Or(New(tx).cancelJob(ctx, cancelJobParams{ID: wanted, ExpiresAt: tx.Now}), removeTask.Schedule(ctx, tx, 0, wanted, tx.Now))
-			})
+		if err == nil && job.couldName(cities) {
+			err = s.parts.DB.Write(ctx, func(tx *db.Tx) error { return job.cancel(ctx, tx) })
 		}
 		if err != nil && !errors.Is(err, fault.ErrNotFound) {
 			return err
 		}
 	}
 	return nil
+}
+
+// couldName takes the cities of a customer's orders. A phone in the filter may be theirs even if it found none.
+func (j Job) couldName(cities []id.City) bool {
+	return j.Request.Kind == Orders && (j.Request.Phone != "" || slices.ContainsFunc(cities, j.covers))
 }
 
 func (j Job) covers(city id.City) bool { return len(j.cities) == 0 || slices.Contains(j.cities, city) }

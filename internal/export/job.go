@@ -208,10 +208,14 @@ func (s *Service) Cancel(ctx context.Context, who actor.Actor, wanted id.Export)
 	}
 	err = s.parts.DB.Write(ctx, func(tx *db.Tx) error {
 		job.Status, job.ExpiresAt = Cancelled, tx.Now
-		db.Announce(tx, Changed, job.Owner)
-		return cmp.Or(New(tx).cancelJob(ctx, cancelJobParams{ID: wanted, ExpiresAt: tx.Now}), removeTask.Schedule(ctx, tx, 0, wanted, tx.Now))
+		return job.cancel(ctx, tx)
 	})
 	return job, err
+}
+
+func (j Job) cancel(ctx context.Context, tx *db.Tx) error {
+	db.Announce(tx, Changed, j.Owner)
+	return cmp.Or(New(tx).cancelJob(ctx, cancelJobParams{ID: j.ID, ExpiresAt: tx.Now}), removeTask.Schedule(ctx, tx, 0, j.ID, tx.Now))
 }
 
 // remove deletes whatever any attempt stored, and then the job.

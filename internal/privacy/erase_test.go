@@ -18,7 +18,9 @@ import (
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/booking"
+	"shangmen/internal/export"
 	"shangmen/internal/infra/db/dbtest"
+	"shangmen/internal/infra/locale"
 	"shangmen/internal/web/page"
 )
 
@@ -230,6 +232,16 @@ func TestWhatARequestWritesJustAfterTheDeletionIsErasedToo(t *testing.T) {
 	if left := w.rows("SELECT * FROM erasures"); len(left) > 0 {
 		t.Errorf("the erasure is unfinished: %v", left)
 	}
+}
+
+func TestAnExportThatSoughtTheirPhoneGoesThoughTheyNeverOrdered(t *testing.T) {
+	w := open(t, dbtest.SQLite(t))
+	c := w.register()
+	w.Done(w.Exports.Start(t.Context(), w.admin, export.Request{Kind: export.Orders, Language: locale.Chinese, Filter: export.Filter{Phone: ownPhone}}, ""))
+	w.Must(w.Exports.Drain(t.Context()))
+	w.Must(w.delete(c))
+	w.wait(0)
+	w.expectForgotten()
 }
 
 func TestTheAuditAllowsForABlurredPlace(t *testing.T) {
