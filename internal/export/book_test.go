@@ -100,6 +100,8 @@ func TestEachKindHasWhatItsPageShows(t *testing.T) {
 		f.expect(dashboard.table(1, "Figure", "This period", "Previous period")[4:5], takings+" | 80.10 | 0.00")
 		f.expect(dashboard.table(2, "City", takings), f.City.Name+" | 80.10", "苏州 | 0.00")
 		f.expect(dashboard.table(4, "Date"), f.date(-2), f.date(-1))
+		about := f.export(f.finance, inEnglish(export.Dashboard, export.Filter{FirstDay: f.date(16)})).table(5, "Value")
+		f.expect(about[len(about)-1:], fmt.Sprintf("%s – %s so far, against %s – %s up to the same time of day.", f.date(16), f.date(17), f.date(14), f.date(15)))
 
 		for _, kind := range []export.Kind{export.Ledger, export.Statements} {
 			f.expect(f.export(limited, inEnglish(kind, export.Filter{})).table(0, "City"))
@@ -108,6 +110,23 @@ func TestEachKindHasWhatItsPageShows(t *testing.T) {
 		f.expect(f.export(limited, inEnglish(export.Dashboard, export.Filter{})).table(2, "City"), "苏州")
 		f.Refused(fault.ErrForbidden)(f.Exports.Write(ctx, limited, inEnglish(export.Statements, export.Filter{Period: period.ID}), io.Discard, nil))
 	})
+}
+
+func TestAnOrderEndsWhenTheDashboardSaysThoughItIsClosedLater(t *testing.T) {
+	f := newFirm(apptest.New(t))
+	done := f.job(f.At("10:00"), 2)
+	f.Advance(f.On(2, "09:00"))
+	f.Done(f.Booking.Cancel(t.Context(), f.Account(actor.Admin, "管理员"), done, booking.Cancellation{Reason: "全额退款"}))
+	f.expect(f.export(f.finance, inEnglish(export.Orders, export.Filter{})).table(0, "Status", "Ended"), "Closed | "+f.date(0)+" 12:00:00")
+	f.expect(f.export(f.finance, inEnglish(export.Dashboard, export.Filter{FirstDay: f.date(0)})).table(0, "Closed"), "1", "0", "0")
+}
+
+func TestADeletedCustomerIsNamedInTheWorkbooksLanguage(t *testing.T) {
+	f := newFirm(apptest.New(t))
+	f.job(f.At("10:00"), 1)
+	f.Must(f.Privacy.Delete(t.Context(), f.customer.Actor, f.customer.Account, "DELETE"))
+	f.Done(f.Settle(t.Context()))
+	f.expect(f.export(f.finance, inEnglish(export.Orders, export.Filter{})).table(0, "Contact", "Phone", "Paid (yuan)"), "Deleted customer |  | 50.00")
 }
 
 func TestEveryKindHasItsWordsAndItsRoles(t *testing.T) {

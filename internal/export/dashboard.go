@@ -27,6 +27,8 @@ func (b *book) addDashboard(d report.Dashboard) error {
 	previous := func(p report.Point) []field {
 		return pointFields(d.By, p.Day-d.From+d.PreviousFrom, p.Hour, p.Previous)
 	}
+	against := d.Against(b.Language, func(from, through report.Day) string { return from.String() + " – " + through.String() })
+	b.terms = append(b.terms, Term{Label: b.say("exports.about", "periods"), Value: against})
 	// Once a write has failed, so does every later one.
 	return cmp.Or(
 		addTable(b, "dashboard", current, eachOf(d.Points)),
@@ -50,10 +52,7 @@ func pointFields(by report.Grain, day report.Day, hour int, sums report.Sums) []
 }
 
 func (b *book) categoryFields(c report.Category) []field {
-	if c.ID == 0 {
-		c.Name = b.Language.Text("dashboard.no_category")
-	}
-	return withFigures(c.Current, text("category", c.Name))
+	return withFigures(c.Current, text("category", c.NameIn(b.Language)))
 }
 
 func (b *book) summaryFields(f report.Figure, total report.Comparison) []field {

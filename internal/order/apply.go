@@ -120,12 +120,15 @@ func Apply(ctx context.Context, tx *db.Tx, s State, change Change) (State, error
 	return s, s.ScheduleDeadline(ctx, tx)
 }
 
+// CountsAt is when figures take an order to have ended: with its job, if it had one, even if it was closed later.
+func (s State) CountsAt() clock.Instant { return cmp.Or(s.Job.EndedAt, s.EndedAt) }
+
 // markStale has the figures corrected for the time at which an ended order counts.
 func (s State) markStale(ctx context.Context, tx *db.Tx, from stage) error {
 	if !s.Status.Ended() {
 		return nil
 	}
-	at := cmp.Or(s.Job.EndedAt, s.EndedAt)
+	at := s.CountsAt()
 	if (from.order == Completed) != (s.Status == Completed) {
 		// This also changes which of the customer's later orders were their first and second.
 		return stale.Mark(ctx, tx, s.CityID, at, tx.Now)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"html/template"
 
-	"shangmen/internal/base/actor"
 	"shangmen/internal/infra/locale"
 )
 
@@ -19,16 +18,11 @@ func functions(l locale.Language) template.FuncMap {
 			return Empty{Icon: icon, Title: l.Text(title), Help: l.Text(help)}
 		},
 		"notice": func(tone Tone, text string) Notice { return Notice{Tone: tone, Text: text} },
-		"person": func(name string) string {
-			if name == actor.DeletedName {
-				return l.Text("privacy.deleted_customer")
-			}
-			return name
-		},
-		"yuan":  Yuan,
-		"km":    Wording{Language: l}.Km,
-		"icon":  icon,
-		"asset": assetPath,
+		"person": l.Person,
+		"yuan":   Yuan,
+		"km":     Wording{Language: l}.Km,
+		"icon":   icon,
+		"asset":  assetPath,
 	}
 }
 

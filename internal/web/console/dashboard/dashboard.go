@@ -9,7 +9,9 @@ import (
 	"shangmen/internal/app"
 	"shangmen/internal/base/id"
 	"shangmen/internal/catalog"
+	"shangmen/internal/export"
 	"shangmen/internal/report"
+	"shangmen/internal/web/console/exports"
 	"shangmen/internal/web/page"
 )
 
@@ -121,15 +123,11 @@ func (v *view) measure(r *page.Request, reports *report.Service, from, through r
 	if err != nil {
 		return err
 	}
-	filters := url.Values{"from": {v.Query.From}, "through": {v.Query.Through}, "by": {string(d.By)}}
-	for _, name := range []string{"city_id", "category_id"} {
-		if value := r.Query(name); value != "" {
-			filters.Set(name, value)
-		}
-	}
-	v.Export = "/console/exports/new?kind=dashboard&" + filters.Encode()
+	v.Export = exports.Link(export.Dashboard, url.Values{
+		"city_id": {r.Query("city_id")}, "category_id": {r.Query("category_id")}, "first_day": {v.Query.From}, "last_day": {v.Query.Through}, "by": {string(d.By)},
+	})
 	v.Rebuild = path + "/rebuild?" + r.URL.RawQuery
-	v.Dashboard, v.Grains, v.Days, v.Against = &d, v.grains(r, d.By), v.days(d.From, d.Through), v.against(d)
+	v.Dashboard, v.Grains, v.Days, v.Against = &d, v.grains(r, d.By), v.days(d.From, d.Through), d.Against(r.Language, v.days)
 	v.Headline, v.Cards = v.lines(headline, d.Total), v.cards(r, d)
 	v.Breakdowns, v.Numbers = v.breakdowns(r, d), v.numbers(d, v.Cards)
 	return nil

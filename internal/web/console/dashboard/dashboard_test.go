@@ -61,10 +61,10 @@ func TestThePageSaysWhenThereIsNothingOrTheQueryIsBad(t *testing.T) {
 func TestEveryFigureCanBeChartedAtEveryGrain(t *testing.T) {
 	w, finance := trading(t)
 	for query, texts := range map[string][]string{
-		"from=2027-03-08&money=net_money_in":      {"<title>2027-03-08 12:00：−¥19.90", `y="99.01%" height="0.99%"`, "by=hour&amp;from=2027-03-08"},
+		"from=2027-03-08&money=net_money_in":      {"<title>2027-03-08 12:00：−¥19.90", `y="99.01%" height="0.99%"`, "by=hour&amp;first_day=2027-03-08"},
 		"from=2027-03-07&through=2027-03-07":      {"¥2,080.10", "▲ 1980.1%", "<title>2027-03-07 17:00：¥1,980.10（上期 ¥100.00）"},
 		"from=2027-03-05&by=hour&workers=worked":  {"<title>2027-03-06 15:00：1.0 小时", ">03-07<"},
-		"from=2026-03-09&by=hour&orders=nonsense": {"把每天的同一小时相加", "<title>11:00：¥200.00", "by=hour_of_day&amp;from=2026-03-09"},
+		"from=2026-03-09&by=hour&orders=nonsense": {"把每天的同一小时相加", "<title>11:00：¥200.00", "by=hour_of_day&amp;first_day=2026-03-09"},
 		"from=2026-03-09&ratings=low_ratings":     {"<title>2027-03-07：1（上期 0）"},
 	} {
 		got := w.Get(finance, "/console/dashboard?"+query)

@@ -34,13 +34,8 @@ func (w words) breakdowns(r *page.Request, d report.Dashboard) []table {
 	}
 	categories := table{ID: "categories", Title: w.Text("figures.by_category"), Heading: w.Field("category_id"), Figures: compared}
 	for _, c := range d.Categories {
-		next := row{Name: c.Name, Lines: w.lines(compared, c.Comparison)}
-		switch {
-		case c.ID == 0:
-			next.Name = w.Text("dashboard.no_category")
-		case c.Name == "":
-			next.Name = w.Text("dashboard.deleted_category")
-		default:
+		next := row{Name: c.NameIn(w.Language), Lines: w.lines(compared, c.Comparison)}
+		if c.Name != "" {
 			next.Href = r.Href("category_id", c.ID.String())
 		}
 		categories.Rows = append(categories.Rows, next)

@@ -94,14 +94,6 @@ func (w words) days(from, through report.Day) string {
 	return from.Date().Format(layout) + " – " + through.Date().Format(layout)
 }
 
-func (w words) against(d report.Dashboard) string {
-	key := locale.Key("dashboard.against")
-	if d.Running {
-		key = "dashboard.against_so_far"
-	}
-	return w.Text(key, "current", w.days(d.From, d.Through), "previous", w.days(d.PreviousFrom, d.PreviousThrough))
-}
-
 // when names a point in full.
 func when(by report.Grain, p report.Point) string {
 	switch hour := fmt.Sprintf("%02d:00", p.Hour); by {

@@ -13,15 +13,12 @@ import (
 	"shangmen/internal/web/page"
 )
 
-// aliases are the dashboard's names for the days.
-var aliases = map[string]string{"first_day": "from", "last_day": "through"}
-
 // readRequest takes the kind's filters from the form, or else from the address, and leaves
 // what it cannot read as the form's refusal.
 func readRequest(r *page.Request, kind export.Kind) export.Request {
 	f := r.Form
 	for _, name := range kind.Filters() {
-		f.Default(name, cmp.Or(r.Query(name), r.Query(aliases[name])))
+		f.Default(name, r.Query(name))
 	}
 	if slices.Contains([]string{"0", "false"}, f.Text("unpaid")) {
 		f.Set("unpaid")
