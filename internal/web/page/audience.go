@@ -63,6 +63,27 @@ type Link struct {
 	WholeFirm bool
 	// Also is another path whose pages belong under the link.
 	Also string
+	// Setup is for a page that is seldom needed. A sidebar folds these away, to fit a laptop's screen.
+	Setup bool
+}
+
+// menu is some links, as a layout draws them.
+type menu struct {
+	Links []Link
+	// Current is the path of the link that the page lies under.
+	Current string
+	Count   count
+}
+
+// Part keeps the links that are for setup, or the others.
+func (m menu) Part(setup bool) menu {
+	m.Links = slices.DeleteFunc(slices.Clone(m.Links), func(link Link) bool { return link.Setup != setup })
+	return m
+}
+
+// HasCurrent reports whether the page lies under one of the links.
+func (m menu) HasCurrent() bool {
+	return slices.ContainsFunc(m.Links, func(link Link) bool { return link.Path == m.Current })
 }
 
 // current picks the link that path lies under, preferring the longest.

@@ -117,9 +117,7 @@ type frame struct {
 	Here            string
 	Banner          template.HTML
 	Notice          *Notice
-	Links           []Link
-	Current         string
-	Count           count
+	Menu            menu
 	User            string
 	Role            actor.Role
 	SignOut         string
@@ -140,8 +138,8 @@ func (r *Request) frame(view any) (frame, error) {
 		return f, err
 	}
 	f.Notice = r.takeNotice()
-	f.Links, f.Current = r.section.linksFor(r.Actor), current(r.section.links, r.URL.Path)
-	if f.Count, err = r.count(); err != nil {
+	f.Menu.Links, f.Menu.Current = r.section.linksFor(r.Actor), current(r.section.links, r.URL.Path)
+	if f.Menu.Count, err = r.count(); err != nil {
 		return f, err
 	}
 	if r.Actor.Role != actor.Anonymous {

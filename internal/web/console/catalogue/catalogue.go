@@ -34,8 +34,8 @@ type pages struct{ *app.App }
 func Mount(site *page.Site, a *app.App) {
 	p, staff := pages{a}, page.Only(actor.Staff...)
 	section := site.Section(page.Console,
-		page.Link{Path: cataloguePath, Label: "catalogue.title", Icon: "grid"},
-		page.Link{Path: citiesPath, Label: "catalogue.cities", Icon: "building"},
+		page.Link{Path: cataloguePath, Label: "catalogue.title", Icon: "grid", Setup: true},
+		page.Link{Path: citiesPath, Label: "catalogue.cities", Icon: "building", Setup: true},
 	)
 	const (
 		category = cataloguePath + "/categories/{category}"

@@ -37,7 +37,7 @@ func TestFormsKeepTheirFiltersAndRoles(t *testing.T) {
 	w := webtest.New(t)
 	run(t, w)
 	finance := w.Account(actor.Finance, "财务")
-	w.Get(finance, "/console/exports/new?kind=dashboard&from=2027-01-02&by=hour").Expect(t, http.StatusOK, `value="2027-01-02"`, `value="hour" selected`)
+	w.Get(finance, "/console/exports/new?kind=dashboard&first_day=2027-01-02&by=hour").Expect(t, http.StatusOK, `value="2027-01-02"`, `value="hour" selected`)
 	w.Get(finance, "/console/exports/new?kind=statements&unpaid=1&provider_id="+w.TheWorker.Provider.String()).
 		Expect(t, http.StatusOK, " checked", `value="`+w.TheWorker.Provider.String()+`" selected`)
 	w.Get(finance, "/console/exports/new?kind=statements&period_id=7").Expect(t, http.StatusUnprocessableEntity, "结算周期")
@@ -92,6 +92,9 @@ func TestAnExportIsWatchedSavedAndDeleted(t *testing.T) {
 	b.See("#lines", hostile, o.String(), "¥80")
 	b.See("#totals", "平台收入", "¥20", "¥205")
 	b.ScreenshotInEachLanguage("ledger")
+	b.Resize(browsertest.Size{Width: 1366, Height: 400})
+	b.Wait(`(card => card.scrollHeight === card.clientHeight)(document.getElementById("totals"))`)
+	b.Resize(browsertest.Desk)
 	b.Follow("#totals a[href$=revenue]")
 	b.Follow("#export")
 	b.Wait(`document.getElementById("field-account").value === "revenue" && document.getElementById("field-first_day").value !== ""`)

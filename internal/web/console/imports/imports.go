@@ -35,7 +35,7 @@ type pages struct {
 
 // Mount adds the pages to site.
 func Mount(site *page.Site, a *app.App) {
-	section := site.Section(page.Console, page.Link{Path: paths[importer.Workers], Label: "import.title", Icon: "upload"})
+	section := site.Section(page.Console, page.Link{Path: paths[importer.Workers], Label: "import.title", Icon: "upload", Setup: true})
 	for _, kind := range kinds {
 		p, rule := pages{a, kind}, page.Only(kind.Roles()...)
 		section.Get(paths[kind], rule, func(r *page.Request) error { return p.show(r, nil) })

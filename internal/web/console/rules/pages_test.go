@@ -57,6 +57,7 @@ func TestARuleIsAddedTriedAndFollowed(t *testing.T) {
 	add(w, "大额先抢单", func(r *routing.Rule) { r.MinFen, r.Handover = 10000, catalog.ByOffer })
 
 	b := w.Enter(page.Console, browsertest.Desk)
+	b.Click("#setup summary")
 	b.Follow(`nav a[href="/console/rules"]`)
 	b.Follow("#add-rule")
 	for field, value := range map[string]string{

@@ -37,7 +37,7 @@ type pages struct{ *app.App }
 // Mount adds the pages to site.
 func Mount(site *page.Site, a *app.App) {
 	p, staff, editors, admins := pages{a}, page.Only(actor.Staff...), page.Only(routing.Editors...), page.Only(actor.Admin)
-	section := site.Section(page.Console, page.Link{Path: rulesPath, Label: "routing.title", Icon: "bolt"})
+	section := site.Section(page.Console, page.Link{Path: rulesPath, Label: "routing.title", Icon: "bolt", Setup: true})
 	const (
 		rule = rulesPath + "/{rule}"
 		city = rulesPath + "/cities/{city}"

@@ -34,9 +34,9 @@ type pages struct{ *app.App }
 func Mount(site *page.Site, a *app.App) {
 	p, admin, staff := pages{a}, page.Only(actor.Admin), page.Only(actor.Staff...)
 	section := site.Section(page.Console,
-		page.Link{Path: accountsPath, Label: "accounts.title", Icon: "lock"},
-		page.Link{Path: staffPath, Label: "staff.title", Icon: "users", WholeFirm: true},
-		page.Link{Path: logPath, Label: "audit_log.title", Icon: "history"},
+		page.Link{Path: accountsPath, Label: "accounts.title", Icon: "lock", Setup: true},
+		page.Link{Path: staffPath, Label: "staff.title", Icon: "users", WholeFirm: true, Setup: true},
+		page.Link{Path: logPath, Label: "audit_log.title", Icon: "history", Setup: true},
 	)
 	section.Get(staffPath, admin, p.list)
 	section.Get(staffPath+"/new", admin, p.showNew)

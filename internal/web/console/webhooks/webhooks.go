@@ -31,7 +31,7 @@ type pages struct{ *app.App }
 // Mount adds the pages to site.
 func Mount(site *page.Site, a *app.App) {
 	p, admins, one := pages{a}, page.Only(actor.Admin), endpointsPath+"{endpoint}"
-	section := site.Section(page.Console, page.Link{Path: listPath, Label: "webhooks.title", Icon: "bolt", WholeFirm: true})
+	section := site.Section(page.Console, page.Link{Path: listPath, Label: "webhooks.title", Icon: "bolt", WholeFirm: true, Setup: true})
 	section.Get(listPath, admins, p.showEndpoints)
 	section.Get(newPath, admins, p.showNew)
 	section.Post(newPath, admins, p.create)

@@ -58,7 +58,13 @@ func TestAnAdministratorSetsUpAndMendsAnEndpoint(t *testing.T) {
 	receiver := standin.Start(t, http.HandlerFunc(func(reply http.ResponseWriter, _ *http.Request) { _, _ = reply.Write([]byte("<b>ok</b>")) }))
 	receiver.SetDown(true)
 	b := w.Enter(page.Console, browsertest.Desk)
+	// A laptop of 768 pixels has this much left inside its browser.
+	b.Resize(browsertest.Size{Width: 1366, Height: 640})
+	b.Wait(`(bar => bar.scrollHeight === bar.clientHeight)(document.querySelector(".sidebar"))`)
+	b.Click("#setup summary")
 	b.Follow(`.sidebar a[href="/console/webhooks"]`)
+	b.Wait(`document.querySelector("#setup[open] [aria-current]").getBoundingClientRect().bottom <= innerHeight + 1`)
+	b.Resize(browsertest.Desk)
 	b.See(".empty", "还没有接收端")
 	b.Screenshot("webhooks-empty")
 
