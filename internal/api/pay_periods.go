@@ -115,7 +115,7 @@ func (a *API) listPeriodStatements(ctx context.Context, who actor.Actor, in *str
 	PageQuery
 	Show payout.Selection `query:"show" enum:"all,unpaid,listed,no_account" default:"all"`
 }) (List[PayStatement], error) {
-	page, err := a.app.Pay.Selected(ctx, who, in.Period.id, in.Show, in.request())
+	page, err := a.app.Pay.Statements(ctx, who, in.Period.id, in.Show, in.request())
 	return pageShown(page, err, a.showingStatement(ctx, who))
 }
 

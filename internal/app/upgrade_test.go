@@ -82,7 +82,7 @@ func TestPayAndDebtsOfFormat24GoOnStatementsAndIntoHistory(t *testing.T) {
 		} {
 			period, err := w.Pay.Close(ctx, staff, w.City.ID, want.through)
 			w.Must(err)
-			slips, err := w.Pay.Selected(ctx, staff, period.ID, payout.AllStatements, paging.Request{})
+			slips, err := w.Pay.Statements(ctx, staff, period.ID, payout.AllStatements, paging.Request{})
 			w.Must(err)
 			got := ""
 			for _, s := range slips.Items {

@@ -144,7 +144,7 @@ func (b *books) checkStatements() {
 	periods, err := b.Pay.Periods(ctx, actor.Platform, b.City.ID, everything)
 	b.Must(err)
 	for _, period := range periods.Items {
-		slips, err := b.Pay.Statements(ctx, actor.Platform, period.ID, false, everything)
+		slips, err := b.Pay.Statements(ctx, actor.Platform, period.ID, payout.AllStatements, everything)
 		b.Must(err)
 		for _, s := range slips.Items {
 			const within = "party = $1 AND ((posted_at >= $2 AND posted_at < $3 AND (source LIKE 'outcome:%' OR source LIKE 'compensation%' OR source LIKE 'trade:%')) OR source = $4)"

@@ -63,7 +63,10 @@ func (b *book) eachStatement(ctx context.Context, yield func(payout.Slip) error)
 	if b.Provider == 0 {
 		return eachOf(sequence)(func(period id.Period) error {
 			return eachPaged(func(request paging.Request) (paging.Page[payout.Slip], error) {
-				return b.Pay.Statements(ctx, b.who, period, b.Unpaid, request)
+				if b.Unpaid {
+					return b.Pay.Statements(ctx, b.who, period, payout.OnlyUnpaid, request)
+				}
+				return b.Pay.Statements(ctx, b.who, period, payout.AllStatements, request)
 			}, yield)
 		})
 	}

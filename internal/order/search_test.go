@@ -84,3 +84,27 @@ func TestStaffSearchByEachFilterWithinTheirCities(t *testing.T) {
 		w.Refused(fault.ErrNotAChoice.On("status"))(w.Orders.Search(ctx, staff, order.Search{Status: "lost"}, paging.Request{}))
 	})
 }
+
+func TestAProvidersOrdersPageInOrderWithOneThatMovedAfterTheyLostIt(t *testing.T) {
+	apptest.Each(t, func(t *testing.T, w *apptest.World) {
+		worker, c, ctx := w.Worker("甲", 0), w.Customer(0), t.Context()
+		moved := w.Book(c, w.At("12:00"), 1)
+		w.Grab(worker, moved)
+		w.Must(w.Dispatch.GiveBack(ctx, worker, moved, "bad_time", ""))
+		w.Done(w.Booking.Reschedule(ctx, c.Actor, moved, booking.Move{Start: w.On(20, "12:00")}))
+		want := []id.Order{moved}
+		for day := 9; day > 0; day-- {
+			want = append(want, w.Book(c, w.On(day, "12:00"), 1))
+			w.Grab(worker, want[len(want)-1])
+		}
+		var got []id.Order
+		for request := (paging.Request{Limit: 1}); len(got) == 0 || request.Cursor != ""; {
+			page, err := w.Orders.Search(ctx, actor.Platform, order.Search{Provider: worker.Provider}, request)
+			w.Must(err)
+			got, request.Cursor = append(got, page.Items[0].ID), page.Next
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("found %v, want %v", got, want)
+		}
+	})
+}

@@ -53,7 +53,7 @@ func (s sieve) find(ctx context.Context, q db.Querier, before paging.Position, m
 		tiers = tiers[:1]
 	}
 	for _, in := range tiers {
-		more, err := s.findIn(ctx, q, in, before, most)
+		more, err := s.findLatestFirst(ctx, q, in, before, most)
 		if err != nil {
 			return nil, fmt.Errorf("search %sorders: %w", in, err)
 		}
@@ -61,6 +61,25 @@ func (s sieve) find(ctx context.Context, q db.Querier, before paging.Position, m
 	}
 	slices.SortFunc(found, func(a, b paging.Position) int { return b.Compare(a) })
 	return found[:min(len(found), int(most))], nil
+}
+
+// findLatestFirst tries to fill a page from one provider's last few pages of jobs, before sorting all that they ever had.
+func (s sieve) findLatestFirst(ctx context.Context, q db.Querier, in tier, before paging.Position, most int64) ([]paging.Position, error) {
+	if len(s.providers) == 1 {
+		recent, floor := s, &statement{}
+		floor.add(in, `SELECT coalesce((SELECT start_at FROM @jobs
+			WHERE city_id = (SELECT city_id FROM providers WHERE id = ?) AND provider_id = ? AND status <> 'cancelled' AND start_at < ?
+			ORDER BY start_at DESC LIMIT 1 OFFSET ?), 0)`, s.providers[0], s.providers[0], before.Key, 3*most)
+		if err := q.QueryRowContext(ctx, floor.text.String(), floor.values...).Scan(&recent.Since); err != nil {
+			return nil, err
+		}
+		if recent.Since > s.Since {
+			if found, err := recent.findIn(ctx, q, in, before, most); err != nil || int64(len(found)) == most {
+				return found, err
+			}
+		}
+	}
+	return s.findIn(ctx, q, in, before, most)
 }
 
 func (s sieve) findIn(ctx context.Context, q db.Querier, in tier, before paging.Position, most int64) (found []paging.Position, err error) {
@@ -111,7 +130,9 @@ func (s sieve) findIn(ctx context.Context, q db.Querier, in tier, before paging.
 // whether it has only the providers'. SQLite keeps the order of a CROSS JOIN.
 func (s sieve) source(ctx context.Context, q db.Querier, in tier, query *statement) (theirs bool, err error) {
 	const (
-		theirJobs = "FROM providers p CROSS JOIN @jobs j WHERE j.city_id = p.city_id AND j.provider_id = p.id AND p.id " + among
+		jobsOf = "SELECT j.city_id, j.order_id FROM providers p CROSS JOIN @jobs j WHERE j.city_id = p.city_id AND j.provider_id = p.id AND p.id " + among
+		// A job starts no sooner than its order's window, unless it was cancelled and the order then moved.
+		theirJobs = "(" + jobsOf + " AND j.status <> 'cancelled' AND j.start_at >= ? UNION ALL " + jobsOf + " AND j.status = 'cancelled') AS theirs"
 		orders    = ") AS k CROSS JOIN @orders o WHERE o.city_id = k.city_id AND o.id = k.order_id AND"
 	)
 	if s.Phone != "" {
@@ -121,13 +142,13 @@ func (s sieve) source(ctx context.Context, q db.Querier, in tier, query *stateme
 	}
 	if s.providers != nil {
 		var jobs int
-		count := &statement{}
-		count.add(in, "SELECT count(*) FROM (SELECT 1 "+theirJobs+" LIMIT ?) AS some_jobs", db.List(s.providers), manyJobs)
+		count, providers := &statement{}, db.List(s.providers)
+		count.add(in, "SELECT count(*) FROM (SELECT 1 FROM "+theirJobs+" LIMIT ?) AS some_jobs", providers, s.Since, providers, manyJobs)
 		if err := q.QueryRowContext(ctx, count.text.String(), count.values...).Scan(&jobs); err != nil {
 			return false, err
 		}
 		if jobs < manyJobs {
-			query.add(in, "(SELECT DISTINCT j.city_id, j.order_id "+theirJobs+orders, db.List(s.providers))
+			query.add(in, "(SELECT DISTINCT city_id, order_id FROM "+theirJobs+orders, providers, s.Since, providers)
 			return true, nil
 		}
 	}

@@ -114,7 +114,7 @@ func TestOnlyThoseOnTheSheetAreMarkedPaid(t *testing.T) {
 			t.Fatalf("%+v", sheet)
 		}
 		for which, want := range map[payout.Selection]actor.Actor{payout.OnlyListed: f.worker, payout.OnlyNoAccount: late} {
-			page, err := f.Pay.Selected(ctx, f.finance, period, which, paging.Request{})
+			page, err := f.Pay.Statements(ctx, f.finance, period, which, paging.Request{})
 			summary, summaryErr := f.Pay.Period(ctx, f.finance, period)
 			if f.Must(errors.Join(err, summaryErr)); len(page.Items) != 1 || page.Items[0].ProviderID != want.Provider || summary.Of(which).Net != page.Items[0].NetFen {
 				t.Fatalf("%s: %+v of %+v", which, page, summary)

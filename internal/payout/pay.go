@@ -48,11 +48,6 @@ type Batch struct {
 	Total money.Fen
 }
 
-// MarkSheetPaid has finance record that the bank paid everyone on a period's payout sheet.
-func (s *Service) MarkSheetPaid(ctx context.Context, who actor.Actor, wanted id.Period, reference string) (Summary, error) {
-	return s.MarkBatchPaid(ctx, who, wanted, Batch{Payment: Payment{payment.Transfer, reference}})
-}
-
 // MarkBatchPaid has finance record a batch. If it is cut short, doing it again marks the rest.
 func (s *Service) MarkBatchPaid(ctx context.Context, who actor.Actor, wanted id.Period, b Batch) (Summary, error) {
 	period, err := s.period(ctx, who, wanted)

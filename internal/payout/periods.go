@@ -92,16 +92,8 @@ func (s Summary) Of(which Selection) Tally {
 	return map[Selection]Tally{AllStatements: s.All, OnlyUnpaid: s.Unpaid, OnlyListed: s.Listed, OnlyNoAccount: s.NoAccount}[which]
 }
 
-// Statements lists for finance a period's, or only those still to be paid.
-func (s *Service) Statements(ctx context.Context, who actor.Actor, wanted id.Period, onlyUnpaid bool, request paging.Request) (paging.Page[Slip], error) {
-	if onlyUnpaid {
-		return s.Selected(ctx, who, wanted, OnlyUnpaid, request)
-	}
-	return s.Selected(ctx, who, wanted, AllStatements, request)
-}
-
-// Selected is Statements for any selection.
-func (s *Service) Selected(ctx context.Context, who actor.Actor, wanted id.Period, which Selection, request paging.Request) (paging.Page[Slip], error) {
+// Statements lists for finance some or all of a period's.
+func (s *Service) Statements(ctx context.Context, who actor.Actor, wanted id.Period, which Selection, request paging.Request) (paging.Page[Slip], error) {
 	period, err := s.period(ctx, who, wanted)
 	window, windowErr := request.Window(paging.Ascending)
 	if err := cmp.Or(err, windowErr, fault.CheckChoice("show", which, Selections...)); err != nil {

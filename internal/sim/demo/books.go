@@ -121,7 +121,7 @@ func (a *activity) closeMonth(ctx context.Context, lastDay time.Time) error {
 		return err
 	}
 	if _, err = a.Pay.PayoutSheet(ctx, a.operator(), earlier.Items[0].ID); err == nil {
-		_, err = a.Pay.MarkSheetPaid(ctx, a.operator(), earlier.Items[0].ID, "示例")
+		_, err = a.Pay.MarkBatchPaid(ctx, a.operator(), earlier.Items[0].ID, payout.Batch{Payment: payout.Payment{Channel: payment.Transfer, Reference: "示例"}})
 	}
 	return err
 }

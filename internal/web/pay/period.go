@@ -56,7 +56,7 @@ var periodPage = page.Define[periodView](templates, "period.html", "slips.html",
 
 func (p pages) showPeriod(r *page.Request, f periodFrame) error {
 	asked := cmp.Or(payout.Selection(r.Query("show")), payout.AllStatements)
-	found, err := p.Pay.Selected(r.Context(), r.Actor, f.Period.ID, asked, pageAsked(r))
+	found, err := p.Pay.Statements(r.Context(), r.Actor, f.Period.ID, asked, pageAsked(r))
 	if err != nil {
 		return err
 	}

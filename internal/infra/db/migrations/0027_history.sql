@@ -41,6 +41,7 @@ CREATE UNIQUE INDEX past_jobs_key ON past_jobs (city_id, id);
 CREATE INDEX past_jobs_by_order ON past_jobs (city_id, order_id);
 CREATE INDEX past_jobs_by_provider ON past_jobs (city_id, provider_id, ended_at, id);
 CREATE INDEX past_jobs_by_start ON past_jobs (city_id, provider_id, start_at, id) WHERE status <> 'cancelled';
+CREATE INDEX past_jobs_cancelled ON past_jobs (city_id, provider_id, order_id) WHERE status = 'cancelled';
 CREATE VIEW all_jobs AS SELECT * FROM jobs UNION ALL SELECT * FROM past_jobs;
 
 CREATE TABLE past_crews AS SELECT * FROM crews WHERE 1 = 0;
