@@ -74,7 +74,6 @@ func TestFromSigningInToPaying(t *testing.T) {
 
 // payNatively presses the page's button to pay, and goes where the native page then sends the web view.
 func payNatively(p *phone, b *browsertest.Browser) {
-	browsertest.Eval[bool](b, `import(new URL("miniprogram.js", document.scripts[0].src)).then(() => true)`)
 	b.Click(`[data-module="miniprogram"] button`)
 	b.Visit(p.navigateTo(bridged(b)).path())
 }

@@ -18,9 +18,9 @@ func (r *records) invoicesAgree(ctx context.Context, c *Check) error {
 		}
 		switch {
 		case i.AmountFen != money.Fen(i.Covered):
-			c.fail("Invoice %s is for %s yuan, and its lines for %s.", i.ID, i.AmountFen, money.Fen(i.Covered))
+			c.fail("Invoice %d is for %s yuan, and its lines for %s.", i.ID, i.AmountFen, money.Fen(i.Covered))
 		case i.Standing != standing:
-			c.fail("Invoice %s is %s, and %d of its %d lines stand.", i.ID, i.Status, i.Standing, i.Lines)
+			c.fail("Invoice %d is %s, and %d of its %d lines stand.", i.ID, i.Status, i.Standing, i.Lines)
 		}
 	}
 	sums, sumsErr := r.q.sumIssuedByOrder(ctx)

@@ -40,7 +40,7 @@ func (b Bill) WriteSheet(out io.Writer, l locale.Language) error {
 		fact := func(label locale.Key, value sheet.Cell) error { return w.Row(sheet.Text(l.Text(label)), value) }
 		return cmp.Or(
 			err, w.Row(), total("billing.bill.this_month", b.Charged, b.Paid, b.Owing()), total("billing.bill.forward", b.Forward), total("billing.bill.due", b.Due()), w.Row(),
-			fact("office.customer", sheet.Text(cmp.Or(b.Customer.Company.Name, b.Customer.Name))), fact("field.tax_number", sheet.Text(b.Customer.Company.TaxNumber)),
+			fact("office.customer", sheet.Text(cmp.Or(b.Customer.Company.Name, l.Person(b.Customer.Name)))), fact("field.tax_number", sheet.Text(b.Customer.Company.TaxNumber)),
 			fact("field.month", sheet.Text(b.Month.String())), fact("billing.bill.last_day", sheet.Date(b.LastDay(), Zone)), fact("billing.bill.as_of", sheet.Time(b.AsOf, Zone)),
 		)
 	})

@@ -5,9 +5,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/xuri/excelize/v2"
 
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/db/dbtest"
@@ -109,6 +112,23 @@ func TestDemoContinuesOnAnotherNode(t *testing.T) {
 	}
 }
 
+func sumOfColumn(t *testing.T, file, header string) (sum int64) {
+	book, err := excelize.OpenFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer book.Close()
+	columns, _ := book.GetCols(book.GetSheetName(0), excelize.Options{RawCellValue: true})
+	for _, column := range columns {
+		for _, cell := range column[1:] {
+			if n, _ := strconv.ParseInt(cell, 10, 64); column[0] == header {
+				sum += n
+			}
+		}
+	}
+	return sum
+}
+
 func TestDemoIsAliveAndGoesOnWhereItStopped(t *testing.T) {
 	data := t.TempDir()
 	n := start(t, "demo", "--data", data)
@@ -124,6 +144,11 @@ func TestDemoIsAliveAndGoesOnWhereItStopped(t *testing.T) {
 		}
 	}
 	n.stop()
+	book := filepath.Join(t.TempDir(), "dashboard.xlsx")
+	run(t, 0, "export", "dashboard", "--data", data, "--out", book, "--language", "en", "--from", time.Now().AddDate(0, 0, -70).Format(time.DateOnly))
+	if exported, stored := sumOfColumn(t, book, "Orders placed"), dbtest.Int(t, database, "SELECT count(*) FROM all_orders"); exported != stored {
+		t.Errorf("the export counts %d of %d orders", exported, stored)
+	}
 
 	events, latest := dbtest.Int(t, database, "SELECT count(*) FROM events"), dbtest.Int(t, database, "SELECT max(happened_at) FROM events")
 	n = start(t, "demo", "--data", data)

@@ -58,7 +58,7 @@ func (c exportCommand) Run(ctx context.Context, term terminal) (err error) {
 	if !strings.EqualFold(filepath.Ext(c.Out), ".xlsx") {
 		return errors.New("--out: give a name that ends with .xlsx")
 	}
-	database, err := c.open(ctx)
+	database, err := c.openOnItsClock(ctx)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"shangmen/internal/infra/db"
+	"shangmen/internal/sim/demo"
 )
 
 const databaseFile = "shangmen.db"
@@ -59,4 +60,22 @@ func (i installation) open(ctx context.Context) (*db.DB, error) {
 		return nil, err
 	}
 	return db.Open(ctx, config)
+}
+
+// openOnItsClock is open for a command whose answer depends on what time it is, which in a demo is not the real one.
+func (i installation) openOnItsClock(ctx context.Context) (*db.DB, error) {
+	config, err := i.existing()
+	if err != nil {
+		return nil, err
+	}
+	onlooker := &demo.Onlooker{}
+	config.Clock = onlooker
+	database, err := db.Open(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := onlooker.Follow(ctx, database); err != nil {
+		return nil, errors.Join(err, database.Close())
+	}
+	return database, nil
 }

@@ -339,6 +339,7 @@ func TestEveryRouteAsEveryRoleAndAsAnotherOwner(t *testing.T) {
 		belongings, strangers := w.belongings(), w.people(w.OtherCity("宁波").City.ID)
 		before, tried := w.contents(), 0
 		for _, d := range w.doors {
+			earlier := tried
 			for _, records := range belongings {
 				if !d.admits(actor.Anonymous) {
 					records = maps.Clone(records)
@@ -356,11 +357,17 @@ func TestEveryRouteAsEveryRoleAndAsAnotherOwner(t *testing.T) {
 					status, body := w.knock(strangers[role], d, path)
 					// A form's refusal is shown on the page that it leads to.
 					refused := status == http.StatusForbidden || status == http.StatusNotFound || (d.audience.Name != "" && d.method == "POST" && status != http.StatusOK)
-					if after := w.contents(); !refused || after != before || strings.Contains(body, private) || strings.Contains(body, apptest.Door) {
-						t.Errorf("%s as another %s: %d, changed %t: %.150s", d, role, status, after != before, body)
-						before = after
+					if !refused || strings.Contains(body, private) || strings.Contains(body, apptest.Door) {
+						t.Errorf("%s as another %s: %d %.150s", d, role, status, body)
 					}
 				}
+			}
+			if tried == earlier {
+				continue
+			}
+			if after := w.contents(); after != before {
+				t.Errorf("%s let a stranger change something", d)
+				before = after
 			}
 		}
 		t.Logf("%d routes; %d requests for another's record", len(w.doors), tried)

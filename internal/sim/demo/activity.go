@@ -169,7 +169,10 @@ func fateOf(o id.Order) fate {
 		f.late = 25 * time.Minute
 	}
 	f.stars = []int64{0, 0, 3, 4, 4, 5, 5, 5, 5, 5}[random.IntN(10)]
-	f.addsPart, f.paysCash, f.refunded = random.IntN(100) < 4, random.IntN(100) < 88, f.stars == 3 && random.IntN(100) < 25
+	if f.stars == 3 && random.IntN(5) == 0 {
+		f.stars = 2
+	}
+	f.addsPart, f.paysCash, f.refunded = random.IntN(100) < 4, random.IntN(100) < 88, f.stars == 2
 	return f
 }
 

@@ -129,3 +129,15 @@ func requireRealTime(ctx context.Context, database *db.DB) error {
 	}
 	return err
 }
+
+// Onlooker is the clock of a command that reads an installation: the real one, until it follows a demo's.
+type Onlooker struct{ fastClock }
+
+// Follow holds the clock at the city's time, if the database is a demo's that is not still.
+func (c *Onlooker) Follow(ctx context.Context, database *db.DB) error {
+	p, fast, err := paceFact.Get(ctx, database.Reader())
+	if fast {
+		c.hold(p.cityTime(min(clock.Real{}.Now(), p.ConfirmedAt.Add(abandonedAfter))))
+	}
+	return err
+}

@@ -136,7 +136,9 @@ func (b *Browser) Click(selector string) {
 	b.t.Helper()
 	element := "document.querySelector(" + quote(selector) + ")"
 	b.Wait(element + "?.checkVisibility()")
-	at := Eval[[2]float64](b, `(e => {
+	at := Eval[[2]float64](b, `(async e => {
+		// A module that has yet to run may move things between here and the click.
+		await Promise.allSettled([...document.querySelectorAll("[data-module]")].map(m => import(new URL(m.dataset.module + ".js", document.scripts[0].src))));
 		e.scrollIntoView({block: "center"});
 		const box = e.getBoundingClientRect();
 		return [box.x + box.width / 2, box.y + box.height / 2];

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -83,5 +84,16 @@ func Yuan(amount money.Fen) string {
 	if amount < 0 {
 		return "−" + Yuan(-amount)
 	}
-	return "¥" + strings.TrimSuffix(amount.String(), ".00")
+	if amount < 10_000*money.Yuan {
+		return "¥" + strings.TrimSuffix(amount.String(), ".00")
+	}
+	return "¥" + strings.TrimSuffix(fmt.Sprintf("%s.%02d", Grouped(int64(amount/money.Yuan)), int64(amount%money.Yuan)), ".00")
+}
+
+// Grouped writes a count with commas between its thousands.
+func Grouped(n int64) string {
+	if n < 1000 {
+		return strconv.FormatInt(n, 10)
+	}
+	return fmt.Sprintf("%s,%03d", Grouped(n/1000), n%1000)
 }

@@ -117,7 +117,7 @@ func (v *view) measure(r *page.Request, reports *report.Service, from, through r
 		v.Query.By = cmp.Or(v.Query.By, report.ByHour)
 	}
 	if v.Query.By == report.ByHour && through-from >= mostHourlyDays {
-		v.Query.By, v.Folded = report.ByHourOfDay, v.Text("dashboard.folded", "days", grouped(mostHourlyDays))
+		v.Query.By, v.Folded = report.ByHourOfDay, v.Text("dashboard.folded", "days", page.Grouped(mostHourlyDays))
 	}
 	d, err := reports.Dashboard(r.Context(), r.Actor, v.Query)
 	if err != nil {

@@ -17,7 +17,7 @@ func (w words) presets(r *page.Request, shown report.Query, today report.Day) (t
 	add(w.Text("format.today"), today, today)
 	add(w.Text("format.yesterday"), today-1, today-1)
 	for _, days := range []report.Day{7, 30, report.MaxDays} {
-		add(w.Text("figures.last_days", "days", grouped(int64(days))), today-days+1, today)
+		add(w.Text("figures.last_days", "days", page.Grouped(int64(days))), today-days+1, today)
 	}
 	month := firstOfMonth(today)
 	add(w.Text("dashboard.this_month"), month, today)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"strconv"
 
 	"shangmen/internal/base/money"
 	"shangmen/internal/infra/locale"
@@ -25,20 +24,12 @@ var rising = map[report.Name]page.Tone{
 
 type words struct{ locale.Language }
 
-// grouped writes a number that is not negative, such as "12,500".
-func grouped(n int64) string {
-	if n < 1000 {
-		return strconv.FormatInt(n, 10)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
-
 // yuan always has its fen, so that a column of amounts lines up.
 func yuan(amount money.Fen) string {
 	if amount < 0 {
 		return "−" + yuan(-amount)
 	}
-	return fmt.Sprintf("¥%s.%02d", grouped(int64(amount/money.Yuan)), int64(amount%money.Yuan))
+	return fmt.Sprintf("¥%s.%02d", page.Grouped(int64(amount/money.Yuan)), int64(amount%money.Yuan))
 }
 
 func (w words) value(f report.Figure, sums report.Sums) string {
@@ -53,9 +44,9 @@ func (w words) value(f report.Figure, sums report.Sums) string {
 		return fmt.Sprintf("%.2f", v.Float())
 	case f.Unit == report.Minutes:
 		tenths := (v.Part + 3) / 6
-		return w.Text("figures.hours", "amount", fmt.Sprintf("%s.%d", grouped(tenths/10), tenths%10))
+		return w.Text("figures.hours", "amount", fmt.Sprintf("%s.%d", page.Grouped(tenths/10), tenths%10))
 	default:
-		return grouped(v.Part)
+		return page.Grouped(v.Part)
 	}
 }
 

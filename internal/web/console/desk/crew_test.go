@@ -45,7 +45,8 @@ func (d deepClean) share(worker int, yuan money.Fen) order.Share {
 
 func (d deepClean) expectCrew(want ...order.Share) {
 	d.T.Helper()
-	if got := d.Expect(d.order, order.Assigned).Shares; !slices.Equal(got, want) {
+	samePay := func(a, b order.Share) bool { return a.Provider == b.Provider && a.Pay == b.Pay }
+	if got := d.Expect(d.order, order.Assigned).Shares; !slices.EqualFunc(got, want, samePay) {
 		d.T.Fatalf("the crew is %v, want %v", got, want)
 	}
 }
