@@ -61,7 +61,7 @@ func phoneOf(s *stock, customer actor.Actor, cohort int64) string {
 }
 
 // BenchmarkYears reads a firm with 1,000,000 orders, in turn with the same firm at 100,000 as its baseline.
-// Making them takes minutes, and 7 GB.
+// Making them takes minutes, and 6 GB.
 func BenchmarkYears(b *testing.B) {
 	folder := *keep
 	if folder == "" {

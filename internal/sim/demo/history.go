@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	historyDays = 62
+	// Whatever the date, this has two pay days with some work before each.
+	historyDays = 65
 	// Every start is on a half hour, and nobody minds waiting that long to be paid.
 	historyStep = 30 * time.Minute
 	// The firm grows between these many workers, and the rest join today: playing all of them for two months would take minutes.
