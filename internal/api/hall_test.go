@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"shangmen/internal/account"
+	"shangmen/internal/app"
 	"shangmen/internal/app/apptest"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
@@ -88,7 +89,7 @@ func TestTwoThousandGrabsHaveOneWinner(t *testing.T) {
 
 // BenchmarkLosingGrab reports the rate of losing grabs as a share of that of /healthz.
 func BenchmarkLosingGrab(b *testing.B) {
-	s := serve(apptest.New(b))
+	s := serve(apptest.Open(b, app.Config{DB: dbtest.SQLite(b), NoRateLimits: true}))
 	wanted := s.Book(s.Customer(1), s.At("10:00"), 2)
 	s.Grab(s.Worker("甲", 0), wanted)
 	loser := s.as(s.Worker("乙", 0))
