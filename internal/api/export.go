@@ -95,8 +95,8 @@ func (a *API) sendExport(w http.ResponseWriter, r *http.Request, who actor.Actor
 		return id.ErrMalformed.On("id")
 	}
 	file, err := a.app.Exports.Open(r.Context(), who, wanted)
-	if err == nil {
-		file.Send(w)
+	if err != nil {
+		return err
 	}
-	return err
+	return file.Send(r.Context(), w)
 }

@@ -30,13 +30,11 @@ func HeldOn(ctx context.Context, q db.Querier, customer id.Account) (h Held, err
 }
 
 func whole[T any](list func(paging.Request) (paging.Page[T], error)) (all []T, err error) {
-	for request := (paging.Request{Limit: paging.MaxLimit}); ; {
-		page, err := list(request)
-		if all = append(all, page.Items...); err != nil || page.Next == "" {
-			return all, err
-		}
-		request.Cursor = page.Next
-	}
+	err = paging.Each(list, func(item T) error {
+		all = append(all, item)
+		return nil
+	})
+	return all, err
 }
 
 // OpenRequests lists the customer's that finance has yet to answer, oldest first.

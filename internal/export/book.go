@@ -11,7 +11,6 @@ import (
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
-	"shangmen/internal/base/paging"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/infra/sheet"
 )
@@ -170,19 +169,6 @@ func eachOf[Row any](rows []Row) func(func(Row) error) error {
 			err = yield(rows[i])
 		}
 		return err
-	}
-}
-
-// eachPaged yields all of a list that a use case pages.
-func eachPaged[Row any](list func(paging.Request) (paging.Page[Row], error), yield func(Row) error) error {
-	for request := (paging.Request{Limit: paging.MaxLimit}); ; {
-		page, err := list(request)
-		if err == nil {
-			err = eachOf(page.Items)(yield)
-		}
-		if request.Cursor = page.Next; err != nil || page.Next == "" {
-			return err
-		}
 	}
 }
 

@@ -51,7 +51,7 @@ func (s *Service) Open(ctx context.Context, who actor.Actor, wanted id.Export) (
 }
 
 // Send answers a request with the file, for saving, and closes it.
-func (f File) Send(w http.ResponseWriter) {
+func (f File) Send(_ context.Context, w http.ResponseWriter) error {
 	defer func() { _ = f.Close() }()
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(blob.TimeFor(f.Bytes))) // else the server's own stands
 	header := w.Header()
@@ -60,4 +60,5 @@ func (f File) Send(w http.ResponseWriter) {
 	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": f.Name}))
 	header.Set("Cache-Control", "no-store")
 	_, _ = io.Copy(w, f) // the length tells the reader of a failure
+	return nil
 }

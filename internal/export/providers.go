@@ -51,7 +51,7 @@ func (b *book) addProviders(ctx context.Context) (err error) {
 		list := func(request paging.Request) (paging.Page[provider.Profile], error) {
 			return b.listProviders(ctx, request)
 		}
-		return eachPaged(list, func(p provider.Profile) error {
+		return paging.Each(list, func(p provider.Profile) error {
 			defer b.step()
 			return yield(p)
 		})

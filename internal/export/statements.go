@@ -38,7 +38,7 @@ func (b *book) addStatements(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			return eachPaged(func(request paging.Request) (paging.Page[payout.Line], error) {
+			return paging.Each(func(request paging.Request) (paging.Page[payout.Line], error) {
 				return b.Pay.Lines(ctx, b.who, slip.ProviderID, statement, request)
 			}, func(line payout.Line) error { return yield(statementLine{line, slip}) })
 		})
@@ -49,7 +49,7 @@ func (b *book) addStatements(ctx context.Context) error {
 func (b *book) eachStatement(ctx context.Context, yield func(payout.Slip) error) error {
 	periods := map[id.Period]bool{}
 	var sequence []id.Period
-	err := eachPaged(func(request paging.Request) (paging.Page[payout.Summary], error) {
+	err := paging.Each(func(request paging.Request) (paging.Page[payout.Summary], error) {
 		return b.Pay.Periods(ctx, b.who, b.City, request)
 	}, func(p payout.Summary) error {
 		if (b.Period == 0 || b.Period == p.ID) && p.UntilAt > b.since && (b.until == 0 || p.UntilAt <= b.until) {
@@ -62,7 +62,7 @@ func (b *book) eachStatement(ctx context.Context, yield func(payout.Slip) error)
 	}
 	if b.Provider == 0 {
 		return eachOf(sequence)(func(period id.Period) error {
-			return eachPaged(func(request paging.Request) (paging.Page[payout.Slip], error) {
+			return paging.Each(func(request paging.Request) (paging.Page[payout.Slip], error) {
 				if b.Unpaid {
 					return b.Pay.Statements(ctx, b.who, period, payout.OnlyUnpaid, request)
 				}
@@ -70,7 +70,7 @@ func (b *book) eachStatement(ctx context.Context, yield func(payout.Slip) error)
 			}, yield)
 		})
 	}
-	return eachPaged(func(request paging.Request) (paging.Page[payout.Slip], error) {
+	return paging.Each(func(request paging.Request) (paging.Page[payout.Slip], error) {
 		return b.Pay.StatementsOf(ctx, b.who, b.Provider, request)
 	}, func(s payout.Slip) error {
 		if !periods[s.PeriodID] || (b.Unpaid && s.Status() != payout.Unpaid) {

@@ -97,13 +97,7 @@ func writeEach[T any](d *dossier, items []T, err error, describe func(T) (*entry
 
 // writePaged is writeEach for a list that comes in pages.
 func writePaged[T any](d *dossier, list func(paging.Request) (paging.Page[T], error), describe func(T) (*entry, error)) error {
-	for request := (paging.Request{Limit: paging.MaxLimit}); ; {
-		page, err := list(request)
-		if err := writeEach(d, page.Items, err, describe); err != nil || page.Next == "" {
-			return err
-		}
-		request.Cursor = page.Next
-	}
+	return paging.Each(list, func(item T) error { return writeEach(d, []T{item}, nil, describe) })
 }
 
 // entry is one record, in the reader's language and its city's time.

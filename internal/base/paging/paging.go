@@ -89,3 +89,16 @@ func Fill[Row, Item any](rows Page[Row], err error, fill func(Row) (Item, error)
 	}
 	return page, err
 }
+
+// Each yields all of a list, reading it in the largest pages.
+func Each[Item any](list func(Request) (Page[Item], error), yield func(Item) error) error {
+	for request := (Request{Limit: MaxLimit}); ; {
+		page, err := list(request)
+		for i := 0; err == nil && i < len(page.Items); i++ {
+			err = yield(page.Items[i])
+		}
+		if request.Cursor = page.Next; err != nil || page.Next == "" {
+			return err
+		}
+	}
+}

@@ -106,18 +106,15 @@ func (p pages) offeredLines(r *page.Request, view *requestView) ([]billing.Line,
 // offerMonth sums what each city could invoice of a month.
 func (p pages) offerMonth(r *page.Request, view *requestView) error {
 	amounts, orders := map[id.City]money.Fen{}, map[id.City]int64{}
-	for request := (paging.Request{Limit: paging.MaxLimit}); ; {
-		found, err := p.Billing.Invoiceable(r.Context(), r.Actor, view.Customer.ID, billing.Scope{Month: view.Month}, request)
-		if err != nil {
-			return err
-		}
-		for _, l := range found.Items {
-			amounts[id.CityOf(l.Order)] += l.Amount
-			orders[id.CityOf(l.Order)]++
-		}
-		if request.Cursor = found.Next; found.Next == "" {
-			break
-		}
+	err := paging.Each(func(request paging.Request) (paging.Page[billing.Line], error) {
+		return p.Billing.Invoiceable(r.Context(), r.Actor, view.Customer.ID, billing.Scope{Month: view.Month}, request)
+	}, func(l billing.Line) error {
+		amounts[id.CityOf(l.Order)] += l.Amount
+		orders[id.CityOf(l.Order)]++
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	for _, wanted := range slices.Sorted(maps.Keys(amounts)) {
 		city, err := p.Catalog.City(r.Context(), wanted)

@@ -87,7 +87,15 @@ func Yuan(amount money.Fen) string {
 	if amount < 10_000*money.Yuan {
 		return "¥" + strings.TrimSuffix(amount.String(), ".00")
 	}
-	return "¥" + strings.TrimSuffix(fmt.Sprintf("%s.%02d", Grouped(int64(amount/money.Yuan)), int64(amount%money.Yuan)), ".00")
+	return strings.TrimSuffix(YuanAndFen(amount), ".00")
+}
+
+// YuanAndFen always has its thousands grouped and its fen, so that a column of amounts lines up.
+func YuanAndFen(amount money.Fen) string {
+	if amount < 0 {
+		return "−" + YuanAndFen(-amount)
+	}
+	return fmt.Sprintf("¥%s.%02d", Grouped(int64(amount/money.Yuan)), int64(amount%money.Yuan))
 }
 
 // Grouped writes a count with commas between its thousands.

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"shangmen/internal/base/clock"
+	"shangmen/internal/export"
 	"shangmen/internal/payout"
+	"shangmen/internal/web/console/exports"
 	"shangmen/internal/web/page"
 )
 
@@ -27,7 +29,7 @@ func (p pages) showPeriods(r *page.Request, f frame) error {
 	if err := cmp.Or(err, latestErr); err != nil {
 		return err
 	}
-	view := periodsView{frame: f, Periods: found.Items, Paging: r.Paging(found.Next), Export: exportPath(url.Values{"city_id": {f.City.ID.String()}})}
+	view := periodsView{frame: f, Periods: found.Items, Paging: r.Paging(found.Next), Export: exports.Link(export.Statements, url.Values{"city_id": {f.City.ID.String()}})}
 	if len(latest.Items) > 0 {
 		view.ClosedUntil = latest.Items[0].UntilAt
 	}

@@ -4,7 +4,6 @@ package pay
 
 import (
 	"embed"
-	"net/url"
 
 	"shangmen/internal/app"
 	"shangmen/internal/base/actor"
@@ -77,12 +76,6 @@ var justOne = paging.Request{Limit: 1}
 
 func pageAsked(r *page.Request) paging.Request {
 	return paging.Request{Cursor: r.Cursor(), Limit: pageSize}
-}
-
-// exportPath leads to an export of the statements that match filters.
-func exportPath(filters url.Values) string {
-	filters.Set("kind", "statements")
-	return "/console/exports/new?" + filters.Encode()
 }
 
 // conclude ends a form: on to another page if err is nil, or else back to again, with the refusal.

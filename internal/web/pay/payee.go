@@ -7,9 +7,11 @@ import (
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
+	"shangmen/internal/export"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/infra/once"
 	"shangmen/internal/payout"
+	"shangmen/internal/web/console/exports"
 	"shangmen/internal/web/onboarding"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
@@ -159,5 +161,5 @@ func (p pages) showStatements(r *page.Request, s subject) error {
 	if err != nil {
 		return err
 	}
-	return statementsPage.Render(r, statementsView{s, found.Items, r.Paging(found.Next), exportPath(url.Values{"provider_id": {s.Slip.ProviderID.String()}})})
+	return statementsPage.Render(r, statementsView{s, found.Items, r.Paging(found.Next), exports.Link(export.Statements, url.Values{"provider_id": {s.Slip.ProviderID.String()}})})
 }

@@ -6,9 +6,11 @@ import (
 
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
+	"shangmen/internal/export"
 	"shangmen/internal/infra/sheet"
 	"shangmen/internal/payment"
 	"shangmen/internal/payout"
+	"shangmen/internal/web/console/exports"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 )
@@ -64,7 +66,7 @@ func (p pages) showPeriod(r *page.Request, f periodFrame) error {
 	if asked != payout.AllStatements {
 		filters.Set("unpaid", "true")
 	}
-	view := periodView{periodFrame: f, Slips: found.Items, Paging: r.Paging(found.Next), Export: exportPath(filters)}
+	view := periodView{periodFrame: f, Slips: found.Items, Paging: r.Paging(found.Next), Export: exports.Link(export.Statements, filters)}
 	for _, which := range payout.Selections {
 		view.Filters = append(view.Filters, page.Tab{
 			Label: f.Counted(orderview.Key("pay.show", which), f.Period.Of(which)), Href: f.Path + "?show=" + string(which), Current: which == asked,

@@ -115,7 +115,7 @@ func plotted(f report.Figure, sums report.Sums) float64 {
 func (w words) level(unit report.Unit, level float64) string {
 	switch number := page.Grouped(int64(max(level, 0))); unit {
 	case report.Fen:
-		return strings.TrimSuffix(yuan(money.Yuan.Times(int64(level))), ".00")
+		return strings.TrimSuffix(page.YuanAndFen(money.Yuan.Times(int64(level))), ".00")
 	case report.Minutes:
 		return w.Text("figures.hours", "amount", number)
 	case report.Percent:

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"shangmen/internal/base/money"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/report"
 	"shangmen/internal/web/chart"
@@ -24,20 +23,12 @@ var rising = map[report.Name]page.Tone{
 
 type words struct{ locale.Language }
 
-// yuan always has its fen, so that a column of amounts lines up.
-func yuan(amount money.Fen) string {
-	if amount < 0 {
-		return "−" + yuan(-amount)
-	}
-	return fmt.Sprintf("¥%s.%02d", page.Grouped(int64(amount/money.Yuan)), int64(amount%money.Yuan))
-}
-
 func (w words) value(f report.Figure, sums report.Sums) string {
 	switch v := f.Of(sums); {
 	case !v.Known():
 		return absent
 	case f.Unit == report.Fen:
-		return yuan(v.Fen())
+		return page.YuanAndFen(v.Fen())
 	case f.Unit == report.Percent:
 		return chart.Tenths(v.Float()) + "%"
 	case f.Unit == report.Stars:

@@ -104,7 +104,7 @@ func (p pages) download(r *page.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Send(file)
+	return r.AnswerWith(file.Send)
 }
 
 func (p pages) cancel(r *page.Request) error {
