@@ -58,13 +58,16 @@ func (c backupCommand) Run(ctx context.Context, term terminal) error {
 	}
 	term.warn(report.Warnings)
 	if c.JSON {
-		return term.printJSON(struct {
-			File string `json:"file"`
-			backup.Report
-		}{c.Out, report})
+		return term.printJSON(backupResult{c.Out, report})
 	}
 	fmt.Fprintf(term.out, "Wrote %s (%.1f MB): %s.\nIt holds keys and personal data, so guard it as you do the server.\n", c.Out, float64(report.Bytes)/1e6, sizeOf(report))
 	return nil
+}
+
+// backupResult is what backup prints.
+type backupResult struct {
+	File string `json:"file"`
+	backup.Report
 }
 
 func sizeOf(report backup.Report) string {
@@ -77,6 +80,12 @@ func (t terminal) warn(warnings []string) {
 	}
 }
 
+// copyResult is what restore and move print.
+type copyResult struct {
+	backup.Report
+	Audit audit.Report `json:"audit"`
+}
+
 // auditCopy ends a restore or a move. The copy stands whatever is found, since it equals its original.
 func (t terminal) auditCopy(ctx context.Context, config db.Config, report backup.Report, asJSON bool, done ...string) error {
 	t.warn(report.Warnings)
@@ -85,10 +94,7 @@ func (t terminal) auditCopy(ctx context.Context, config db.Config, report backup
 		return fmt.Errorf("the data is in place, but `shangmen audit` has yet to check it: %w", err)
 	}
 	if asJSON {
-		err = t.printJSON(struct {
-			backup.Report
-			Audit audit.Report `json:"audit"`
-		}{report, findings})
+		err = t.printJSON(copyResult{report, findings})
 	} else {
 		fmt.Fprintln(t.out, strings.Join(done, "\n"))
 		for _, check := range findings.Checks {

@@ -92,12 +92,15 @@ func (c exportCommand) Run(ctx context.Context, term terminal) (err error) {
 		fmt.Fprintf(term.out, "Wrote %s, with %d rows.\n", c.Out, rows)
 		return nil
 	}
-	return term.printJSON(struct {
-		Kind    export.Kind `json:"kind"`
-		Out     string      `json:"out"`
-		Rows    int64       `json:"rows"`
-		Seconds float64     `json:"seconds"`
-	}{c.Kind, c.Out, rows, time.Since(began).Round(time.Millisecond).Seconds()})
+	return term.printJSON(exportResult{c.Kind, c.Out, rows, time.Since(began).Round(time.Millisecond).Seconds()})
+}
+
+// exportResult is what export prints.
+type exportResult struct {
+	Kind    export.Kind `json:"kind"`
+	Out     string      `json:"out"`
+	Rows    int64       `json:"rows"`
+	Seconds float64     `json:"seconds"`
 }
 
 // exportProgress draws no bar before there is something to show, so that a refusal stands alone.
