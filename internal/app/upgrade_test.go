@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 	"testing"
 	"time"
@@ -11,18 +12,21 @@ import (
 	"shangmen/internal/backoffice/payout"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
+	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/domain/account"
 	"shangmen/internal/domain/order"
 	"shangmen/internal/domain/payment"
+	"shangmen/internal/gateway/wechat"
+	"shangmen/internal/gateway/wechat/wechatfake"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/infra/seal"
 	"shangmen/internal/workflow/booking"
 )
 
-// eachUpgraded runs test on a file of an earlier format's rows, once today's program has opened them whole.
+// eachUpgraded runs test on a file of a released format's rows, once today's program has opened them whole.
 func eachUpgraded(t *testing.T, format int64, file string, now clock.Instant, node app.Config, test func(*testing.T, *apptest.World)) {
 	rows, err := os.ReadFile("testdata/" + file)
 	if err != nil {
@@ -44,6 +48,11 @@ func eachUpgraded(t *testing.T, format int64, file string, now clock.Instant, no
 		}
 		test(t, w)
 	})
+}
+
+func workerOf(w *apptest.World, o id.Order) actor.Actor {
+	who := w.Order(o).Job.ProviderID
+	return actor.Actor{Role: actor.Worker, Provider: who, City: w.City.ID, Account: id.Account(dbtest.Int(w.T, w.DB, "SELECT account_id FROM providers WHERE id = $1", who))}
 }
 
 func TestDataOfFormat24OpensWholeAndGoesOn(t *testing.T) {
@@ -113,12 +122,8 @@ func TestDataOfFormat31OpensWholeAndGoesOn(t *testing.T) {
 				t.Errorf("%s: %d", query, got)
 			}
 		}
-		workerIn := func(table string) actor.Actor {
-			who := id.Provider(dbtest.Int(t, w.DB, "SELECT provider_id FROM "+table))
-			return actor.Actor{Role: actor.Worker, Provider: who, City: w.City.ID, Account: id.Account(dbtest.Int(t, w.DB, "SELECT account_id FROM providers WHERE id = $1", who))}
-		}
 		job := id.Order(dbtest.Int(t, w.DB, "SELECT order_id FROM jobs"))
-		w.Serve(workerIn("jobs"), job)
+		w.Serve(workerOf(w, job), job)
 		w.Expect(job, order.Completed)
 	})
 }
@@ -156,5 +161,27 @@ func TestDataOfFormat39OpensWholeAndGoesOn(t *testing.T) {
 			Request:  booking.Request{Service: w.Service, Address: w.AddressOf(customer.Account), Start: w.On(23, "10:00"), Quantity: 2},
 			Customer: customer.Account, SoldBy: &booking.Sale{Source: "美团", Voucher: "A100"},
 		}, ""))
+	})
+}
+
+func TestDataOfFormat41OpensWholeAndGoesOn(t *testing.T) {
+	outside := wechatfake.Start(t)
+	client, err := wechat.New(outside.Config(), slog.Default())
+	if err != nil {
+		t.Fatal(err)
+	}
+	eachUpgraded(t, 41, "format-41.sql", apptest.Opening.Add(time.Hour), app.Config{WeChat: client}, func(t *testing.T, w *apptest.World) {
+		// WeChat signs the customer in as the phone that bound it, so the session ends with that phone.
+		ctx, phone := t.Context(), account.LinkID(dbtest.Int(t, w.DB, "SELECT id FROM sign_in_links"))
+		session, _, err := w.Accounts.SignInByWeChatWeb(ctx, outside.WebCode("open41", ""), "a")
+		w.Must(err)
+		customer, err := w.Accounts.Authenticate(ctx, session.Token)
+		w.Must(err)
+		w.Must(w.Accounts.RevokeLink(ctx, actor.Platform, customer.Account, phone))
+		w.Refused(fault.ErrUnauthenticated)(w.Accounts.Authenticate(ctx, session.Token))
+
+		job := id.Order(dbtest.Int(t, w.DB, "SELECT order_id FROM jobs"))
+		w.Serve(workerOf(w, job), job)
+		w.Expect(job, order.Completed)
 	})
 }
