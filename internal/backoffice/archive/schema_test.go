@@ -13,20 +13,9 @@ import (
 
 func column(w *apptest.World, at int, query string, args ...any) (values []string) {
 	w.T.Helper()
-	rows, err := w.DB.Reader().QueryContext(w.T.Context(), query, args...)
-	w.Must(err)
-	defer rows.Close()
-	names, err := rows.Columns()
-	w.Must(err)
-	for rows.Next() {
-		cells := make([]any, len(names))
-		for i := range cells {
-			cells[i] = new(string)
-		}
-		w.Must(rows.Scan(cells...))
-		values = append(values, *cells[at].(*string))
+	for _, row := range w.Rows(query, args...) {
+		values = append(values, row[at])
 	}
-	w.Must(rows.Err())
 	return values
 }
 

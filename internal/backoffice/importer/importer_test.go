@@ -88,18 +88,9 @@ func (o office) refuses(file string, want ...string) []importer.RowProblem {
 func (o office) dump() string {
 	var all strings.Builder
 	for _, table := range []string{"accounts", "providers", "certifications", "categories", "items", "services", "journal", "orders", "series", "packs", "trades", "addresses", "customer_notes", "estates"} {
-		rows, err := o.DB.Reader().QueryContext(o.T.Context(), "SELECT * FROM "+table+" ORDER BY id")
-		o.Must(err)
-		columns, _ := rows.Columns()
-		for rows.Next() {
-			cells := make([]any, len(columns))
-			for i := range cells {
-				cells[i] = &cells[i]
-			}
-			o.Must(rows.Scan(cells...))
-			fmt.Fprintln(&all, cells...)
+		for _, row := range o.Rows("SELECT * FROM " + table + " ORDER BY id") {
+			fmt.Fprintln(&all, strings.Join(row, " "))
 		}
-		o.Must(errors.Join(rows.Err(), rows.Close()))
 	}
 	return all.String()
 }

@@ -3,7 +3,6 @@ package privacy_test
 import (
 	"archive/zip"
 	"bytes"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -27,20 +26,9 @@ import (
 // rows writes each row of a query as one line.
 func (w world) rows(query string) (lines []string) {
 	w.T.Helper()
-	rows, err := w.DB.Reader().QueryContext(w.T.Context(), query)
-	w.Must(err)
-	defer rows.Close()
-	columns, err := rows.Columns()
-	w.Must(err)
-	for rows.Next() {
-		cells := make([]any, len(columns))
-		for i := range cells {
-			cells[i] = &cells[i]
-		}
-		w.Must(rows.Scan(cells...))
-		lines = append(lines, strings.TrimSpace(fmt.Sprintln(cells...)))
+	for _, row := range w.Rows(query) {
+		lines = append(lines, strings.Join(row, " "))
 	}
-	w.Must(rows.Err())
 	slices.Sort(lines)
 	return lines
 }

@@ -222,26 +222,7 @@ func TestNoTableHoldsAClearNumber(t *testing.T) {
 	})
 }
 
-func cells(w *apptest.World, query string) (texts []string) {
-	w.T.Helper()
-	rows, err := w.DB.Reader().QueryContext(w.T.Context(), query)
-	w.Must(err)
-	defer rows.Close()
-	columns, err := rows.Columns()
-	w.Must(err)
-	for rows.Next() {
-		row := make([]any, len(columns))
-		for i := range row {
-			row[i] = new(any)
-		}
-		w.Must(rows.Scan(row...))
-		for _, cell := range row {
-			texts = append(texts, fmt.Sprintf("%s", *cell.(*any)))
-		}
-	}
-	w.Must(rows.Err())
-	return texts
-}
+func cells(w *apptest.World, query string) []string { return slices.Concat(w.Rows(query)...) }
 
 func TestAReviewerIsWarnedOfASharedNumberWithinTheirCities(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
