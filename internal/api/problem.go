@@ -26,17 +26,6 @@ var (
 	errInternal    = fault.Define(fault.Unavailable, "internal_error", "Something went wrong on our side. Try again later.")
 )
 
-var statusOfKind = map[fault.Kind]int{
-	fault.Invalid:         http.StatusUnprocessableEntity,
-	fault.Unauthenticated: http.StatusUnauthorized,
-	fault.Forbidden:       http.StatusForbidden,
-	fault.NotFound:        http.StatusNotFound,
-	fault.Conflict:        http.StatusConflict,
-	fault.TooLarge:        http.StatusRequestEntityTooLarge,
-	fault.TooMany:         http.StatusTooManyRequests,
-	fault.Unavailable:     http.StatusServiceUnavailable,
-}
-
 // HTTP has a status of its own for each of these.
 var statusOfCode = map[fault.Code]int{
 	errMalformedJSON.Code: http.StatusBadRequest,
@@ -66,7 +55,7 @@ func (p *Problem) GetStatus() int { return p.Status }
 func (*Problem) ContentType(string) string { return problemType }
 
 func newProblem(refusal *fault.Error, l locale.Language) *Problem {
-	status := cmp.Or(statusOfCode[refusal.Code], statusOfKind[refusal.Kind])
+	status := cmp.Or(statusOfCode[refusal.Code], refusal.Kind.Status())
 	return &Problem{
 		Title: http.StatusText(status), Status: status, Code: refusal.Code, Field: refusal.Field,
 		Detail: l.Refusal(refusal), Params: refusal.Params, Nearest: nearestIn(refusal),

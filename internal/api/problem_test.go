@@ -103,7 +103,7 @@ func TestErrorsSpeakTheCallersLanguage(t *testing.T) {
 
 func TestEveryRefusalHasAStatusAndChinese(t *testing.T) {
 	for _, refusal := range fault.Defined() {
-		if statusOfKind[refusal.Kind] == 0 || !locale.Chinese.Has(locale.Key("error."+refusal.Code)) {
+		if refusal.Kind.Status() == 0 || !locale.Chinese.Has(locale.Key("error."+refusal.Code)) {
 			t.Errorf("%s lacks one", refusal.Code)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// Kind is the class of a refusal; the API maps it to an HTTP status.
+// Kind is the class of a refusal.
 type Kind int
 
 // The kinds of refusal.
