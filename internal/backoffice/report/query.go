@@ -109,9 +109,6 @@ func parseDay(field, text string, otherwise Day) (Day, error) {
 	if text == "" {
 		return otherwise, nil
 	}
-	date, err := time.Parse(time.DateOnly, text)
-	if err != nil {
-		return 0, figures.ErrNotADay.On(field)
-	}
-	return DayOf(clock.At(date), time.UTC), nil
+	date, err := figures.ParseDate(field, text)
+	return DayOf(clock.At(date), time.UTC), err
 }

@@ -61,12 +61,12 @@ var (
 // Keepers may begin and change a customer's series.
 var Keepers = append([]actor.Role{actor.Customer}, booking.Stewards...)
 
-func midnightOf(field, day string, zone *time.Location) (time.Time, error) {
-	midnight, err := time.ParseInLocation(time.DateOnly, day, zone)
-	if err != nil {
-		return midnight, dispatch.ErrBadDay.On(field)
+func boundsOf(field, day string, zone *time.Location) (from, until clock.Instant, err error) {
+	from, until, ok := clock.ParseDay(day, zone)
+	if !ok {
+		return 0, 0, dispatch.ErrBadDay.On(field)
 	}
-	return midnight, nil
+	return from, until, nil
 }
 
 func checkNotFarOff(field string, at, now clock.Instant) error {
@@ -130,9 +130,7 @@ func (s *Service) Pause(ctx context.Context, who actor.Actor, wanted id.Series, 
 	series, city, err := s.visible(ctx, who, wanted, Keepers)
 	var until clock.Instant
 	if err == nil && resumeDay != "" {
-		var midnight time.Time
-		midnight, err = midnightOf("resume_day", resumeDay, city.Zone)
-		if until = clock.At(midnight); err == nil && until <= s.db.Now() {
+		if until, _, err = boundsOf("resume_day", resumeDay, city.Zone); err == nil && until <= s.db.Now() {
 			until = clock.Never
 		}
 		err = cmp.Or(err, checkNotFarOff("resume_day", until, s.db.Now()))

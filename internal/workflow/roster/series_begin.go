@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
@@ -53,16 +52,15 @@ func (n NewSeries) draft(who actor.Actor, search booking.Search, city catalog.Ci
 	}
 	after := search.TooSoon
 	if err == nil && n.FirstDay != "" {
-		var first time.Time
-		first, err = midnightOf("first_day", n.FirstDay, city.Zone)
-		after, err = max(after, clock.At(first)-1), cmp.Or(err, checkNotFarOff("first_day", clock.At(first), now))
+		var first clock.Instant
+		first, _, err = boundsOf("first_day", n.FirstDay, city.Zone)
+		after, err = max(after, first-1), cmp.Or(err, checkNotFarOff("first_day", first, now))
 	}
 	if err != nil {
 		return s, err
 	}
 	if s.FirstAt = s.Pattern.first(after, city.Zone); n.LastDay != "" {
-		last, err := midnightOf("last_day", n.LastDay, city.Zone)
-		if s.UntilAt = clock.At(last.AddDate(0, 0, 1)); err != nil || s.UntilAt <= s.FirstAt {
+		if _, s.UntilAt, err = boundsOf("last_day", n.LastDay, city.Zone); err != nil || s.UntilAt <= s.FirstAt {
 			return s, cmp.Or[error](err, ErrNoVisits.On("last_day"))
 		}
 	}

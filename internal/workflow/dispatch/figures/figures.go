@@ -146,16 +146,25 @@ func (s *Service) report(ctx context.Context, who actor.Actor, query Query) (Rep
 	return c.report(categories), nil
 }
 
+// ParseDate reads a day as its midnight in UTC.
+func ParseDate(field, text string) (time.Time, error) {
+	from, _, ok := clock.ParseDay(text, time.UTC)
+	if !ok {
+		return time.Time{}, ErrNotADay.On(field)
+	}
+	return from.In(time.UTC), nil
+}
+
 // dates lists the days asked for, each as its midnight in UTC.
 func (q Query) dates(now time.Time) (dates []time.Time, err error) {
-	last, err := time.Parse(time.DateOnly, cmp.Or(q.Last, now.Format(time.DateOnly)))
+	last, err := ParseDate("last_day", cmp.Or(q.Last, now.Format(time.DateOnly)))
 	if err != nil {
-		return nil, ErrNotADay.On("last_day")
+		return nil, err
 	}
 	first := last.AddDate(0, 0, 1-defaultDays)
 	if q.First != "" {
-		if first, err = time.Parse(time.DateOnly, q.First); err != nil {
-			return nil, ErrNotADay.On("first_day")
+		if first, err = ParseDate("first_day", q.First); err != nil {
+			return nil, err
 		}
 	}
 	if first.After(last) || !first.AddDate(0, 0, MaxDays).After(last) {
