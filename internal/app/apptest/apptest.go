@@ -165,7 +165,10 @@ func (w *World) Write(work func(ctx context.Context, tx *db.Tx) error) {
 func (w *World) Configure(edit func(*catalog.Settings)) {
 	w.T.Helper()
 	edit(&w.City.Settings)
-	w.Must(w.Catalog.Configure(w.T.Context(), actor.Platform, w.City.ID, w.City.Settings))
+	w.Done(w.Catalog.Amend(w.T.Context(), actor.Platform, w.City.ID, func(stored *catalog.Settings) error {
+		*stored = w.City.Settings
+		return nil
+	}))
 }
 
 // At reads a time such as "09:30" on the first day.

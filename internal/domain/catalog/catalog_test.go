@@ -129,7 +129,7 @@ func TestEditingACopyOfSettingsChangesNothing(t *testing.T) {
 func TestOnlyACitysAdministratorConfiguresIt(t *testing.T) {
 	w := apptest.New(t)
 	for _, who := range []actor.Actor{{Role: actor.Dispatcher}, {Role: actor.Worker}, {Role: actor.Admin, Cities: []id.City{2}}} {
-		if err := w.Catalog.Configure(t.Context(), who, w.City.ID, w.City.Settings); !errors.Is(err, fault.ErrForbidden) {
+		if _, err := w.Catalog.Amend(t.Context(), who, w.City.ID, func(*catalog.Settings) error { return nil }); !errors.Is(err, fault.ErrForbidden) {
 			t.Errorf("%+v got %v", who, err)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // lookBack covers all of today, and any earlier job that travel could still follow.
 const lookBack = 26 * time.Hour
 
-// Load reads one provider as dispatch sees it.
+// Load reads one provider as dispatch sees it. It has queries of its own, since those for a list cost a lone claim more.
 func Load(ctx context.Context, q db.Querier, p Ref, now clock.Instant) (*fit.Provider, error) {
 	row, err := db.Found(New(q).getFacts(ctx, getFactsParams{CityID: p.City, ID: p.ID}))
 	if err != nil {
