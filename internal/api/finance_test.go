@@ -59,6 +59,6 @@ func TestFinanceClearsARejectedRefundAndChecksTheBill(t *testing.T) {
 		finance.post(bill+"/check", "").is(200, "paid_fen", "5000", "refunded_fen", "0", "differences", "[]")
 		finance.get(bill).is(200, "lines", "1")
 		finance.get("/channel-bills").is(200, "items.#", "1", "items.0.day", `"2027-03-05"`)
-		finance.get("/channel-bills?last_day=2027-03-04").is(200, "items", "[]")
+		finance.get("/channel-bills?last_day=2027-3-4").is(200, "items", "[]")
 	})
 }

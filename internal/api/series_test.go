@@ -52,7 +52,7 @@ func TestASeriesIsBegunPausedHandedOnAndEnded(t *testing.T) {
 	rival.post(path+"/end", "").refused(404, "not_found", "")
 
 	customer.post(path+"/pause", `{"resume_day":"2027-03-01"}`).refused(422, "too_far_off", "resume_day")
-	customer.post(path+"/pause", `{"resume_day":"2027-03-20"}`).is(200, "status", `"paused"`, "resume_day", `"2027-03-20"`, "next_planned", wall(26, "10:00"))
+	customer.post(path+"/pause", `{"resume_day":"2027-3-20"}`).is(200, "status", `"paused"`, "resume_day", `"2027-03-20"`, "next_planned", wall(26, "10:00"))
 	customer.post(path+"/pause", "").is(200, "resume_day", absent, "next_planned", absent)
 	customer.get("/series?status=active").is(200, "items", "[]")
 	customer.post(path+"/resume", "").is(200, "status", `"active"`, "visits.0.status", `"booked"`)
