@@ -28,6 +28,17 @@ func CustomerMayCancel(status order.Status) bool {
 	return status == order.Unpaid || status == order.Dispatching || status == order.Assigned
 }
 
+// StaffMayCancel reports whether an order has yet to be called off.
+func StaffMayCancel(s order.State) bool { return s.Can(order.Cancel) || s.Can(order.Close) }
+
+// MostKept is the highest fee that staff may name. An unpaid order was never agreed, so it bears none.
+func MostKept(o order.Order) money.Fen {
+	if o.Status == order.Unpaid {
+		return 0
+	}
+	return o.DueFen()
+}
+
 // LateFee is what it costs a customer to cancel now. There is none until someone has
 // set time aside for the job, nor once that someone is late.
 func LateFee(s order.State, settings catalog.Settings, now clock.Instant) money.Fen {
@@ -55,7 +66,7 @@ type Cancellation struct {
 }
 
 // Cancel calls an order off and refunds all but any fee. A customer may until the job
-// starts. Staff may once it is past unpaid, and for some days after it is done.
+// starts. Staff may until some days after it is done.
 // Cancelling again changes nothing.
 func (s *Service) Cancel(ctx context.Context, who actor.Actor, wanted id.Order, c Cancellation) (order.State, error) {
 	err := cmp.Or(who.Require(append([]actor.Role{actor.Customer}, actor.Staff...)...), fault.CheckText("reason", c.Reason, order.MaxNoteChars))
@@ -79,6 +90,13 @@ func (s *Service) Cancel(ctx context.Context, who actor.Actor, wanted id.Order, 
 
 func (s *step) calledOff() bool { return s.Status == order.Cancelled || s.Status == order.Closed }
 
+func (s *step) callingOff() order.Action {
+	if s.Status == order.Unpaid {
+		return order.Cancel
+	}
+	return order.Close
+}
+
 func (s *step) cancelForCustomer(ctx context.Context, c Cancellation) error {
 	if !CustomerMayCancel(s.Status) {
 		return order.ErrWrongState.With("status", string(s.Status))
@@ -91,7 +109,7 @@ func (s *step) cancelForCustomer(ctx context.Context, c Cancellation) error {
 }
 
 func (s *step) cancelForStaff(ctx context.Context, c Cancellation) error {
-	err := cmp.Or(s.Allow(order.Close), s.stillOpenToChange(s.DueFen()-c.Fee), fault.CheckRange("fee_fen", int64(c.Fee), 0, int64(s.DueFen())))
+	err := cmp.Or(s.Allow(s.callingOff()), s.stillOpenToChange(s.DueFen()-c.Fee), fault.CheckRange("fee_fen", int64(c.Fee), 0, int64(MostKept(s.Order))))
 	if err == nil {
 		err = s.callOff(ctx, order.ByStaff, notify.CalledOff, c.Reason, c.Fee)
 	}
@@ -107,15 +125,11 @@ func (s *step) callOff(ctx context.Context, cause order.Cause, kind notify.Kind,
 	if err := s.undoSale(ctx, fee); err != nil {
 		return err
 	}
-	action := order.Close
-	if s.Status == order.Unpaid {
-		action = order.Cancel
-	}
 	back, _ := ComesBack(s.Order, fee)
 	return inTurn(
 		// Those concerned are told while the order still names its provider.
 		func() error { return s.tell(ctx, kind, back) },
-		func() error { return s.end(ctx, order.Change{Action: action, Cause: cause, Note: note}, fee) },
+		func() error { return s.end(ctx, order.Change{Action: s.callingOff(), Cause: cause, Note: note}, fee) },
 	)
 }
 

@@ -47,7 +47,7 @@ func TestCancellingEveryStateByEveryRole(t *testing.T) {
 	// Each row follows order.Statuses. An order already called off stays as it is.
 	const wrong = "wrong_state"
 	same := func(outcome string) []string { return slices.Repeat([]string{outcome}, len(order.Statuses)) }
-	staff := []string{wrong, "closed", "closed", "closed", "closed", "cancelled", "closed"}
+	staff := []string{"cancelled", "closed", "closed", "closed", "closed", "cancelled", "closed"}
 	table := map[string][]string{
 		"customer":   {"cancelled", "closed", "closed", wrong, wrong, "cancelled", "closed"},
 		"admin":      staff,

@@ -4,9 +4,11 @@ import (
 	"context"
 	"crypto/rand"
 	"html/template"
+	"strings"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
 	"shangmen/internal/domain/order"
 	"shangmen/internal/domain/payment"
 	"shangmen/internal/web/orderview"
@@ -43,7 +45,7 @@ var actions = []action{
 	{Name: "follow-up", roles: booking.Stewards, applies: subject.followable, do: pages.followUp, fields: pages.followUpFields},
 	{Name: "compensate", roles: booking.Refunders, applies: subject.attended, do: pages.compensate, fields: pages.compensateFields},
 	{Name: "void", roles: booking.Refunders, applies: func(s subject) bool { return len(s.owedCompensation()) > 0 }, do: pages.void, fields: pages.voidFields},
-	{Name: "cancel", roles: actor.Staff, applies: can(order.Close), do: pages.cancel},
+	{Name: "cancel", roles: actor.Staff, applies: func(s subject) bool { return booking.StaffMayCancel(s.Order.State) }, do: pages.cancel},
 }
 
 func can(what order.Action) func(subject) bool {
@@ -71,11 +73,22 @@ type actionView struct {
 
 // Question is what the form asks before it is sent.
 func (v actionView) Question() string {
-	if refund, _ := booking.ComesBack(v.Order.Order, 0); v.Name == "cancel" && refund > 0 {
-		return v.Text("office.cancel.confirm_paid", "amount", page.Yuan(refund))
+	says := []string{v.Text(orderview.Key("office."+v.Name, "confirm"))}
+	if v.Name != "cancel" && v.Name != "nobody-home" {
+		return says[0]
 	}
-	return v.Text(orderview.Key("office."+v.Name, "confirm"))
+	refund, visit := booking.ComesBack(v.Order.Order, 0)
+	if refund > 0 {
+		says = append(says, v.Text("office.refund_less_fee", "amount", page.Yuan(refund)))
+	}
+	if visit {
+		says = append(says, v.Text("office.visit_less_fee"))
+	}
+	return strings.Join(says, " ")
 }
+
+// MostKept bounds the fee for cancelling.
+func (v actionView) MostKept() money.Fen { return booking.MostKept(v.Order.Order) }
 
 var actionPage = page.Define[actionView](templates, "action.html", "parts.html")
 

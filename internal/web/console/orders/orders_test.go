@@ -76,6 +76,16 @@ func TestBookingForACallerWhoPaysByLink(t *testing.T) {
 		t.Fatal("the page has no pay link")
 	}
 	w.Done(w.Booking.OpenLink(t.Context(), order.PayLink{Order: o, Secret: link[1]}))
+
+	shown.Expect(t, http.StatusOK, placed+"/cancel")
+	if strings.Contains(w.Get(w.Dispatcher, placed+"/cancel").Body, `name="yuan"`) {
+		t.Error("an unpaid order is offered a fee")
+	}
+	w.Post(w.Dispatcher, placed+"/cancel", form("reason", "不要了", "yuan", "1")).Expect(t, refused)
+	w.Post(w.Dispatcher, placed+"/cancel", form("reason", "不要了")).Expect(t, done)
+	if got := w.Expect(o, order.Cancelled); got.OwingFen() != 0 {
+		t.Errorf("it still owes %s", got.OwingFen())
+	}
 }
 
 func TestEachActionTakesItsReasonAndHappensOnce(t *testing.T) {
@@ -90,6 +100,7 @@ func TestEachActionTakesItsReasonAndHappensOnce(t *testing.T) {
 	if got := w.Get(support, path+"/finish"); got.Location != path {
 		t.Errorf("finishing was offered before starting: %d", got.Status)
 	}
+	w.Get(support, path+"/nobody-home").Expect(t, http.StatusOK, "已付的 ¥100 扣除费用后退还")
 	for _, action := range []string{"start", "refund", "cancel"} {
 		w.Get(support, path+"/"+action).Expect(t, http.StatusOK, "data-confirm")
 		post(action, "yuan", "1").Expect(t, refused, "原因：")
