@@ -12,7 +12,6 @@ import (
 	"shangmen/internal/base/money"
 	"shangmen/internal/domain/catalog"
 	"shangmen/internal/domain/order"
-	"shangmen/internal/infra/locale"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 	"shangmen/internal/workflow/booking"
@@ -91,21 +90,6 @@ func (p pages) addSums(r *page.Request, w orderview.Words, v *visit) error {
 	}
 	v.SkipQuestion = askToCallOff(w, v.SkipQuestion, v.Order.Order, owed, v.Fee)
 	return err
-}
-
-// AskToStop follows a question with what the visits that can be called off for nothing have been paid.
-func (s seriesView) AskToStop(question locale.Key) string {
-	var paid money.Fen
-	for _, v := range s.Coming {
-		if v.Status == roster.VisitBooked && v.MaySkip && v.Fee == 0 {
-			refund, _ := booking.ComesBack(v.Order.Order, 0)
-			paid += refund
-		}
-	}
-	if paid == 0 {
-		return s.Text(question)
-	}
-	return s.Text(question) + " " + s.Text("regulars.refund_at_most", "amount", page.Yuan(paid))
 }
 
 func (p pages) showSeries(r *page.Request) error {

@@ -177,6 +177,8 @@ func TestStaffChangeASeriesForItsCustomer(t *testing.T) {
 		w.Must(err)
 		return now
 	}
+	w.Done(w.Booking.Pay(t.Context(), w.TheCustomer.Actor, begun.Visits[0].Order.ID, payment.InSandbox))
+	w.Get(w.Dispatcher, path).Expect(t, http.StatusOK, "这一次？ 将退款 ¥100。", "除外。 最多退款 ¥100。", "不能恢复。 最多退款 ¥100。")
 	visit := regexp.MustCompile(`(/visits/\d+)/skip`).FindStringSubmatch(w.Get(w.Dispatcher, path).Body)[1]
 	if skipped, restored := post(visit + "/skip").Visits[0], post(visit + "/restore").Visits[0]; skipped.Status != roster.VisitSkipped || restored.Status != roster.VisitBooked {
 		t.Errorf("the visit was %s, then %s", skipped.Status, restored.Status)

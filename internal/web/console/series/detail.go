@@ -57,6 +57,15 @@ func (p pages) load(r *page.Request) (s subject, err error) {
 // LastDay is the last on which it may have a visit.
 func (s subject) LastDay() string { return s.Words.Date(s.UntilAt - 1) }
 
+// AskToStop follows a question with the most that would be refunded.
+func (s subject) AskToStop(question locale.Key) string {
+	visits := make([]roster.Visit, len(s.Visits))
+	for i, v := range s.Visits {
+		visits[i] = v.Visit
+	}
+	return s.Words.AskToStop(question, visits)
+}
+
 type seriesView struct {
 	subject
 	MayChange bool

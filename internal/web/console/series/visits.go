@@ -74,6 +74,26 @@ func (v visit) LateFee() money.Fen {
 	return booking.LateFee(v.Order, v.series.Words.City.Settings, v.series.Words.Now)
 }
 
+// AskToSkip names what skipping it for a fee would keep and give back.
+func (v visit) AskToSkip(fee money.Fen) string {
+	w := v.series.Words
+	if !v.Booked() {
+		return w.Text("office.visit.confirm_skip", "time", w.Moment(v.Planned))
+	}
+	says := []string{w.Text("office.visit.confirm_skip", "time", w.When(v.Order))}
+	if fee > 0 {
+		says = append(says, w.Text("customer.cancel.fee", "fee", page.Yuan(fee)))
+	}
+	refund, fromPack := booking.ComesBack(v.Order.Order, fee)
+	if refund > 0 {
+		says = append(says, w.Text("customer.cancel.refund", "amount", page.Yuan(refund)))
+	}
+	if fromPack {
+		says = append(says, w.Text("office.visit.back_to_pack"))
+	}
+	return strings.Join(says, " ")
+}
+
 func askedVisit(r *page.Request) (clock.Instant, error) {
 	return page.PathID[clock.Instant](r, "planned")
 }
