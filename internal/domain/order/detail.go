@@ -122,11 +122,17 @@ func (d *Detail) loadPeople(ctx context.Context, q db.Querier) (err error) {
 	if d.ProviderName, err = New(q).getProviderName(ctx, getProviderNameParams{CityID: d.CityID, ID: d.Job.ProviderID}); err != nil {
 		return err
 	}
-	crew, err := New(q).listCrew(ctx, listCrewParams{CityID: d.CityID, JobID: d.Job.ID})
-	for _, row := range crew {
-		d.Crew = append(d.Crew, Person(row))
-	}
+	d.Crew, err = d.People(ctx, q)
 	return err
+}
+
+// People lists who goes on the job, with its lead first.
+func (s State) People(ctx context.Context, q db.Querier) (people []Person, err error) {
+	crew, err := New(q).listCrew(ctx, listCrewParams{CityID: s.CityID, JobID: s.Job.ID})
+	for _, row := range crew {
+		people = append(people, Person(row))
+	}
+	return people, err
 }
 
 // Happening is an event with the present name of whoever caused it.

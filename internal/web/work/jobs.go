@@ -3,8 +3,10 @@ package work
 import (
 	"cmp"
 	"html/template"
+	"strings"
 	"time"
 
+	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
@@ -28,7 +30,9 @@ type Jobs struct {
 	Items       []order.State
 	Paging      page.Paging
 	// Week is set on that tab alone.
-	Week   *Week
+	Week *Week
+	// Crews names who goes on each of an agency's jobs.
+	Crews  map[id.Job]string
 	byDay  bool
 	reader id.Provider
 }
@@ -90,6 +94,11 @@ func (p pages) showJobs(r *page.Request) error {
 	if err != nil {
 		return err
 	}
+	if r.Actor.Is(actor.Agency) {
+		if view.Crews, err = p.crews(r, jobs.Items); err != nil {
+			return err
+		}
+	}
 	if view.Offer, err = p.offer(r, words); err != nil {
 		return err
 	}
@@ -104,6 +113,24 @@ func (p pages) showJobs(r *page.Request) error {
 		tab("week", words.Text("work.week")), tab("ended", words.Text("work.ended_jobs")),
 	}
 	return p.views.Jobs.Render(r, view)
+}
+
+func (p pages) crews(r *page.Request, jobs []order.State) (map[id.Job]string, error) {
+	crews := map[id.Job]string{}
+	for _, s := range jobs {
+		people, err := s.People(r.Context(), p.DB.Reader())
+		if err != nil {
+			return nil, err
+		}
+		var names []string
+		for _, person := range people {
+			if person.MemberID != 0 {
+				names = append(names, person.Name)
+			}
+		}
+		crews[s.Job.ID] = strings.Join(names, " · ")
+	}
+	return crews, nil
 }
 
 // week reads seven days from the one in the address, or from today.

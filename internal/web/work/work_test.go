@@ -134,7 +134,7 @@ func TestAnAgencyIsWarnedOfAClash(t *testing.T) {
 	w.Get(w.TheAgency, path).Expect(t, http.StatusOK, "（时间冲突：今天 09:00–11:00）")
 	w.Post(w.TheAgency, path+"/staff", url.Values{"member_id": {w.Member.String()}}).Expect(t, http.StatusSeeOther)
 	w.Get(w.TheAgency, path).Expect(t, http.StatusOK, `id="clash"`)
-	w.Get(w.TheAgency, "/agency/jobs?show=week").Expect(t, http.StatusOK, first.String(), second.String())
+	w.Get(w.TheAgency, "/agency/jobs?show=week").Expect(t, http.StatusOK, first.String(), second.String(), "<td>测试员工</td>")
 	w.Get(w.TheAgency, "/agency/jobs?show=week&from=2027-03-06").Expect(t, http.StatusOK, "还没有服务单")
 	w.Get(w.TheAgency, "/agency/jobs/ratings").Expect(t, http.StatusOK, "还没有评价")
 }
