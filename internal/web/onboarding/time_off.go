@@ -27,6 +27,6 @@ func WordTimeOff(w page.Wording, from, until clock.Instant) string {
 
 // TimeOn reads a field that holds a time of day, as that time on day.
 func TimeOn(day clock.Instant, zone *time.Location, form *page.Form, name string) clock.Instant {
-	date, wall := day.In(zone), form.Instant(name, "15:04", time.UTC).In(time.UTC)
-	return clock.At(time.Date(date.Year(), date.Month(), date.Day(), wall.Hour(), wall.Minute(), 0, 0, zone))
+	date := day.In(zone)
+	return clock.At(time.Date(date.Year(), date.Month(), date.Day(), 0, int(form.WallTime(name)), 0, 0, zone))
 }

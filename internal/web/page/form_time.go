@@ -24,10 +24,18 @@ func (f *Form) WallTime(name string) clock.Minutes {
 	return clock.Minutes(wall.Hour()*60 + wall.Minute())
 }
 
-// Instant reads a time, or the start of a day, in a layout such as LocalTime; if there
-// is none, the form is refused.
-func (f *Form) Instant(name, layout string, zone *time.Location) clock.Instant {
-	at, err := time.ParseInLocation(layout, f.Text(name), zone)
+// Day reads a date, as its bounds [from, until); if there is none, the form is refused.
+func (f *Form) Day(name string, zone *time.Location) (from, until clock.Instant) {
+	from, until, ok := clock.ParseDay(f.Text(name), zone)
+	if !ok {
+		f.refuseField(name, ErrUnreadableTime)
+	}
+	return from, until
+}
+
+// Instant reads a time in the layout LocalTime; if there is none, the form is refused.
+func (f *Form) Instant(name string, zone *time.Location) clock.Instant {
+	at, err := time.ParseInLocation(LocalTime, f.Text(name), zone)
 	if err != nil {
 		f.refuseField(name, ErrUnreadableTime)
 		return 0

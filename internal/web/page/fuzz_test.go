@@ -23,11 +23,11 @@ func FuzzFormTimes(f *testing.F) {
 			t.Fatalf("got minute %d", minute)
 		}
 		moment.Set("at", typed)
-		at := moment.Instant("at", LocalTime, zone)
+		at := moment.Instant("at", zone)
 		if moment.Err() != nil {
 			return
 		}
-		if moment.Set("at", at.In(zone).Format(LocalTime)); moment.Instant("at", LocalTime, zone) != at || moment.Err() != nil {
+		if moment.Set("at", at.In(zone).Format(LocalTime)); moment.Instant("at", zone) != at || moment.Err() != nil {
 			t.Fatalf("%v is not read back", at.In(zone))
 		}
 	})

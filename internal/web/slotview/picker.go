@@ -28,8 +28,8 @@ func Browsing(r *page.Request) bool { return r.Form.Text("show_day") != "" }
 func Day(r *page.Request) string {
 	chosen, _, _ := strings.Cut(wall(r.Form), "T")
 	for _, day := range []string{r.Form.Text("show_day"), chosen, r.Form.Text("date"), r.Query("date")} {
-		if _, err := time.Parse(time.DateOnly, day); err == nil {
-			return day
+		if at, _, ok := clock.ParseDay(day, time.UTC); ok {
+			return at.In(time.UTC).Format(time.DateOnly)
 		}
 	}
 	return ""

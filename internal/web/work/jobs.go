@@ -135,10 +135,11 @@ func (p pages) crews(r *page.Request, jobs []order.State) (map[id.Job]string, er
 
 // week reads seven days from the one in the address, or from today.
 func (p pages) week(r *page.Request, words orderview.Words) (*Week, paging.Page[order.State], error) {
-	first, err := time.ParseInLocation(time.DateOnly, cmp.Or(r.Query("from"), words.Now.In(words.Zone).Format(time.DateOnly)), words.Zone)
-	if err != nil {
+	from, _, ok := clock.ParseDay(cmp.Or(r.Query("from"), words.Now.In(words.Zone).Format(time.DateOnly)), words.Zone)
+	if !ok {
 		return nil, paging.Page[order.State]{}, fault.ErrNotFound
 	}
+	first := from.In(words.Zone)
 	day := func(n int) clock.Instant { return clock.At(first.AddDate(0, 0, n)) }
 	href := func(n int) string { return r.Href("from", first.AddDate(0, 0, n).Format(time.DateOnly), "after", "") }
 	jobs, err := p.Orders.JobsBetween(r.Context(), r.Actor, day(0), day(weekDays), paging.Request{Cursor: r.Cursor(), Limit: agendaLength})

@@ -43,16 +43,13 @@ func (t TimeOff) read() (roster.TimeOff, error) {
 		}
 	}
 	if t.Part() {
-		day := form.Instant("day", time.DateOnly, t.Zone)
+		day, _ := form.Day("day", t.Zone)
 		wish.From, wish.Until = onboarding.TimeOn(day, t.Zone, form, "from"), onboarding.TimeOn(day, t.Zone, form, "until")
 		return wish, form.Err()
 	}
-	wish.From = form.Instant("from", time.DateOnly, t.Zone)
-	last := wish.From
-	if form.Text("until") != "" {
-		last = form.Instant("until", time.DateOnly, t.Zone)
+	if wish.From, wish.Until = form.Day("from", t.Zone); form.Text("until") != "" {
+		_, wish.Until = form.Day("until", t.Zone)
 	}
-	_, wish.Until = last.Day(t.Zone)
 	return wish, form.Err()
 }
 

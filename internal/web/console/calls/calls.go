@@ -87,8 +87,8 @@ func (p pages) showList(r *page.Request, cities []catalog.City, city id.City) (e
 	if view.WholeDay = tomorrow; len(view.Items) > 0 {
 		view.WholeDay = max(today, view.Items[0].News[0].DueAt)
 	}
-	if chosen, err := time.ParseInLocation(time.DateOnly, query.Day, view.Zone); err == nil {
-		view.Chosen, view.WholeDay = query.Day, clock.At(chosen)
+	if chosen, _, ok := clock.ParseDay(query.Day, view.Zone); ok {
+		view.Chosen, view.WholeDay = chosen.In(view.Zone).Format(time.DateOnly), chosen
 	}
 	return listPage.Render(r, view)
 }

@@ -104,9 +104,9 @@ func (p pages) read(r *page.Request) (coupon.Terms, error) {
 		return t, err
 	}
 	if form.Text("starts_at") != "" {
-		t.Starts = form.Instant("starts_at", page.LocalTime, zone)
+		t.Starts = form.Instant("starts_at", zone)
 	}
-	t.Ends = form.Instant("ends_at", page.LocalTime, zone)
+	t.Ends = form.Instant("ends_at", zone)
 	return t, form.Err()
 }
 

@@ -99,7 +99,7 @@ func (w words) date(at clock.Instant) string { return at.In(w.Zone).Format(time.
 func moveIn(f *page.Form, w words) dispatch.Move {
 	m := dispatch.Move{Action: cmp.Or(dispatch.Action(f.Text("action")), dispatch.DoOffer), Override: f.Ticked("override"), Reason: f.Text("reason")}
 	if m.Action == dispatch.DoHold {
-		m.Until = f.Instant("until", page.LocalTime, w.Zone)
+		m.Until = f.Instant("until", w.Zone)
 	}
 	return m
 }

@@ -204,7 +204,7 @@ func (p pages) changePlan(r *page.Request, in cityView, action string) (dispatch
 	}
 	wanted, start := page.FormID[id.Order](r.Form, "order_id"), clock.Instant(0)
 	if r.Form.Text("start") != "" {
-		start = r.Form.Instant("start", page.LocalTime, in.Zone)
+		start = r.Form.Instant("start", in.Zone)
 	}
 	to := plan.Visit{Provider: page.OptionalID[id.Provider](r.Form, "provider_id"), Start: start}
 	switch err := r.Form.Err(); {

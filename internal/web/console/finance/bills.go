@@ -20,11 +20,11 @@ const (
 func dayText(at clock.Instant) string { return at.In(pay.Beijing).Format(time.DateOnly) }
 
 func readDay(text string) (clock.Instant, error) {
-	at, err := time.ParseInLocation(time.DateOnly, text, pay.Beijing)
-	if err != nil {
+	at, _, ok := clock.ParseDay(text, pay.Beijing)
+	if !ok {
 		return 0, fault.ErrNotFound
 	}
-	return clock.At(at), nil
+	return at, nil
 }
 
 // BillDay is a bill's day as addresses and forms have it.
@@ -87,7 +87,8 @@ func (p pages) showBill(r *page.Request) error {
 }
 
 func (p pages) check(r *page.Request) error {
-	channel, at := payment.ChannelName(r.Form.Text("channel")), r.Form.Instant("day", time.DateOnly, pay.Beijing)
+	channel := payment.ChannelName(r.Form.Text("channel"))
+	at, _ := r.Form.Day("day", pay.Beijing)
 	err := r.Form.Err()
 	if err == nil {
 		_, err = p.Bills.Check(r.Context(), r.Actor, channel, at)

@@ -85,11 +85,10 @@ func timeOffIn(f *page.Form, s onboarding.Subject) roster.TimeOff {
 
 // dayAndTime reads a day's two midnights or, if the field beside it has a time, that moment twice.
 func dayAndTime(f *page.Form, name string, zone *time.Location) (from, until clock.Instant) {
-	day := f.Instant(name, time.DateOnly, zone)
-	if f.Text(name+"_time") == "" {
-		return day.Day(zone)
+	if from, until = f.Day(name, zone); f.Text(name+"_time") == "" {
+		return from, until
 	}
-	at := onboarding.TimeOn(day, zone, f, name+"_time")
+	at := onboarding.TimeOn(from, zone, f, name+"_time")
 	return at, at
 }
 

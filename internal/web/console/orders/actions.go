@@ -147,7 +147,7 @@ func report(step jobStep) func(pages, *page.Request, subject) error {
 	return func(p pages, r *page.Request, s subject) error {
 		told := booking.Report{Note: r.Form.Text("reason")}
 		if r.Form.Text("at") != "" {
-			told.At = r.Form.Instant("at", page.LocalTime, s.Zone)
+			told.At = r.Form.Instant("at", s.Zone)
 		}
 		if err := r.Form.Err(); err != nil {
 			return err

@@ -107,10 +107,10 @@ func readSearch(r *page.Request, cities []catalog.City) (order.Search, error) {
 		}
 	}
 	if r.Query("first_day") != "" {
-		search.Since = r.Form.Instant("first_day", time.DateOnly, zone)
+		search.Since, _ = r.Form.Day("first_day", zone)
 	}
 	if r.Query("last_day") != "" {
-		_, search.Until = r.Form.Instant("last_day", time.DateOnly, zone).Day(zone)
+		_, search.Until = r.Form.Day("last_day", zone)
 	}
 	return search, nil
 }

@@ -52,7 +52,7 @@ func (p pages) showConduct(r *page.Request, s onboarding.Subject) error {
 
 func (p pages) suspend(r *page.Request, s onboarding.Subject) error {
 	// An instant of 0 would lift the freeze, rather than be refused as past.
-	return p.rule(r, s, max(r.Form.Instant("until", page.LocalTime, s.Zone), 1), "record.imposed")
+	return p.rule(r, s, max(r.Form.Instant("until", s.Zone), 1), "record.imposed")
 }
 
 func (p pages) resume(r *page.Request, s onboarding.Subject) error {

@@ -67,10 +67,10 @@ func (p pages) trySample(r *page.Request, cities []catalog.City) (routing.Trial,
 	}
 	facts := routing.Facts{
 		Category: page.FormID[id.Category](form, "category_id"), Value: form.Yuan("value_fen"),
-		Complained: form.Ticked("complained"), Start: form.Instant("start", page.LocalTime, city.Zone),
+		Complained: form.Ticked("complained"), Start: form.Instant("start", city.Zone),
 	}
 	if form.Text("booked_at") != "" {
-		facts.BookedAt = form.Instant("booked_at", page.LocalTime, city.Zone)
+		facts.BookedAt = form.Instant("booked_at", city.Zone)
 	}
 	if err := form.Err(); err != nil {
 		return routing.Trial{}, err

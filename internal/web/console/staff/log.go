@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"shangmen/internal/base/clock"
-	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
 	"shangmen/internal/domain/account"
@@ -16,8 +14,6 @@ import (
 )
 
 const logPath = "/console/audit-log"
-
-var errNotADay = fault.Define(fault.Invalid, "not_a_day", "Give a date such as 2027-03-05.")
 
 type logView struct {
 	words
@@ -80,18 +76,11 @@ func readFilters(r *page.Request, zone *time.Location) journal.Query {
 	if r.Query("by_id") != "" {
 		query.By = page.FormID[id.Account](r.Form, "by_id")
 	}
-	query.Since, _ = readDay(r, "first_day", zone)
-	_, query.Until = readDay(r, "last_day", zone)
+	if r.Query("first_day") != "" {
+		query.Since, _ = r.Form.Day("first_day", zone)
+	}
+	if r.Query("last_day") != "" {
+		_, query.Until = r.Form.Day("last_day", zone)
+	}
 	return query
-}
-
-func readDay(r *page.Request, name string, zone *time.Location) (from, until clock.Instant) {
-	if r.Query(name) == "" {
-		return 0, 0
-	}
-	day, err := time.ParseInLocation(time.DateOnly, r.Query(name), zone)
-	if err != nil {
-		r.Form.Refuse(errNotADay.On(name))
-	}
-	return clock.At(day).Day(zone)
 }

@@ -45,7 +45,7 @@ func BeyondCapacity(f *page.Form) bool { return f.Ticked("beyond_capacity") }
 // Window reads Picker, and the field latest_start if it is filled in.
 func Window(f *page.Form, zone *time.Location) (start, latest clock.Instant) {
 	if start = slotview.Start(f, zone); f.Text("latest_start") != "" {
-		latest = f.Instant("latest_start", page.LocalTime, zone)
+		latest = f.Instant("latest_start", zone)
 	}
 	return start, latest
 }
