@@ -28,7 +28,7 @@ type pages struct{ *app.App }
 // Mount adds the pages to site.
 func Mount(site *page.Site, a *app.App) {
 	p, staff := pages{a}, page.Only(actor.Staff...)
-	section := site.Section(page.Console, page.Link{Path: "/console", Label: "board.title", Icon: "map"})
+	section := site.Section(page.Console, page.Link{Path: "/console", Label: "board.title", Icon: "map", Alone: true})
 	section.Get("/console", staff, p.showBoard)
 	section.Get("/console/clock", staff, p.showClock)
 	section.Stream("/console/events", staff, p.watchCity)

@@ -23,7 +23,7 @@ func Mount(site *page.Site, a *app.App) {
 	section := site.Section(page.Customer,
 		page.Link{Path: "/", Label: "customer.services", Icon: "home"},
 		page.Link{Path: "/orders", Label: "customer.orders", Icon: "list"},
-		page.Link{Path: "/me", Label: "customer.me", Icon: "user"},
+		page.Link{Path: "/me", Label: "customer.me", Icon: "user", Also: page.Customer.SecurityPath()},
 	)
 	section.Get("/{$}", page.Anyone, p.showHome())
 	section.Get("/cities", page.Anyone, p.showCities)

@@ -22,10 +22,10 @@ type pages struct{ *app.App }
 // Mount adds the pages of workers and agencies to site.
 func Mount(site *page.Site, a *app.App) {
 	p := pages{a}
-	site.Section(page.Worker, page.Link{Path: "/worker/profile", Label: "profile.me", Icon: "user"})
+	site.Section(page.Worker, page.Link{Path: "/worker/profile", Label: "profile.me", Icon: "user", Also: page.Worker.SecurityPath()})
 	site.Section(page.Agency,
 		page.Link{Path: "/agency/profile/members", Label: "members.title", Icon: "users"},
-		page.Link{Path: "/agency/profile", Label: "profile.agency", Icon: "building"},
+		page.Link{Path: "/agency/profile", Label: "profile.agency", Icon: "building", Also: page.Agency.SecurityPath()},
 	)
 	for _, audience := range []page.Audience{page.Worker, page.Agency} {
 		section, base, own := site.Section(audience), profilePath(audience), page.Only(audience.Roles...)

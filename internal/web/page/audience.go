@@ -63,6 +63,8 @@ type Link struct {
 	WholeFirm bool
 	// Also is another path whose pages belong under the link.
 	Also string
+	// Alone keeps the pages below Path from belonging under the link.
+	Alone bool
 	// Setup is for a page that is seldom needed. A sidebar folds these away, to fit a laptop's screen.
 	Setup bool
 }
@@ -89,7 +91,7 @@ func (m menu) HasCurrent() bool {
 // current picks the link that path lies under, preferring the longest.
 func current(links []Link, path string) (best string) {
 	for _, link := range links {
-		under := path == link.Path || strings.HasPrefix(path, strings.TrimSuffix(link.Path, "/")+"/") ||
+		under := path == link.Path || (!link.Alone && strings.HasPrefix(path, strings.TrimSuffix(link.Path, "/")+"/")) ||
 			(link.Also != "" && strings.HasPrefix(path+"/", link.Also+"/"))
 		if under && len(link.Path) > len(best) {
 			best = link.Path
