@@ -35,6 +35,8 @@ func TestEveryPageAndForm(t *testing.T) {
 	}
 	t.Logf("the tours saw %d pages", len(pages))
 	t.Run("asks before money moves", func(t *testing.T) { checkMoneyForms(t, pages) })
+	t.Run("marks where the reader is", func(t *testing.T) { checkSecurityTabs(t, pages) })
+	t.Run("words the audit log", func(t *testing.T) { checkAuditLog(t, tours[0]) })
 	t.Run("is accessible", func(t *testing.T) { checkAccessibility(t, tours[0].site, distinct(pages)) })
 }
 

@@ -1,13 +1,10 @@
 package staff
 
 import (
-	"cmp"
-	"strings"
 	"time"
 
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
-	"shangmen/internal/domain/account"
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/web/page"
@@ -35,14 +32,8 @@ func (v logView) ActionOptions() (options []page.Option) {
 	return options
 }
 
-// Detail puts a role that was given into words. The rest is as it was typed.
-func (v logView) Detail(e journal.Entry) string {
-	if e.Action != account.ActionInvite && e.Action != account.ActionEditStaff {
-		return e.Detail
-	}
-	role, cities, _ := strings.Cut(e.Detail, " ")
-	return v.Text(locale.Key("role."+role)) + " · " + cmp.Or(cities, v.Text("staff.all_cities"))
-}
+// Detail is an entry's, in the reader's language.
+func (v logView) Detail(e journal.Entry) string { return wordDetail(v.Language, e.Action, e.Detail) }
 
 func (p pages) showLog(r *page.Request) error {
 	w, err := p.words(r)
