@@ -1,6 +1,22 @@
 // Keyboard for desks: data-key="/" focuses or presses its element on that key, and
 // j and k step through whatever is marked data-row. x ticks the box in the row that has
 // the focus, and a box marked data-all="NAME" ticks every box of that name.
+// The button #shortcuts turns off all but Escape, which types nothing, and the browser remembers that.
+
+const toggle = document.getElementById("shortcuts");
+
+function showToggle() {
+  toggle.ariaPressed = String(!localStorage.shortcutsOff);
+}
+
+if (toggle) {
+  showToggle();
+  addEventListener("storage", showToggle);
+  toggle.addEventListener("click", () => {
+    localStorage.shortcutsOff = localStorage.shortcutsOff ? "" : "true";
+    showToggle();
+  });
+}
 
 function step(by) {
   const rows = [...document.querySelectorAll("[data-row]")];
@@ -22,6 +38,7 @@ document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") event.target.blur();
     return;
   }
+  if (event.key !== "Escape" && toggle?.ariaPressed !== "true") return;
   if (event.key === "x") return event.target.closest("tr")?.querySelector("[type=checkbox], [type=radio]")?.click();
   if (event.key === "j" || event.key === "k") return step(event.key === "j" ? 1 : -1);
 
