@@ -37,6 +37,7 @@ func TestEveryPageAndForm(t *testing.T) {
 	t.Run("asks before money moves", func(t *testing.T) { checkMoneyForms(t, pages) })
 	t.Run("marks where the reader is", func(t *testing.T) { checkSecurityTabs(t, pages) })
 	t.Run("words the audit log", func(t *testing.T) { checkAuditLog(t, tours[0]) })
+	t.Run("has the manual's steps", func(t *testing.T) { checkSteps(t, tours[1]) })
 	t.Run("is accessible", func(t *testing.T) { checkAccessibility(t, tours[0].site, distinct(pages)) })
 }
 

@@ -3,7 +3,9 @@ package web_test
 import (
 	"maps"
 	"net/http"
+	"os"
 	"regexp"
+	"slices"
 	"testing"
 
 	"shangmen/internal/base/actor"
@@ -39,5 +41,20 @@ func checkAuditLog(t *testing.T, busy *tour) {
 		if raw := programsWord.FindString(busy.get(admin, "/console/audit-log?action="+string(action)).whole); raw != "" {
 			t.Errorf("%s is shown as %s", action, raw)
 		}
+	}
+}
+
+var (
+	stepShown      = regexp.MustCompile(`(?s)id="step-\w+".*?<b>(.*?)</b>`)
+	stepDocumented = regexp.MustCompile(`(?m)^\| \d+ \| (.*?)(?: \(can wait\))? \|`)
+)
+
+func checkSteps(t *testing.T, firm *tour) {
+	manual, err := os.ReadFile("../../docs/getting-started.md")
+	firm.Must(err)
+	shown := stepShown.FindAllStringSubmatch(firm.get(firm.Account(actor.Admin, "管理员"), "/console/start").whole, -1)
+	documented := stepDocumented.FindAllStringSubmatch(string(manual), -1)
+	if len(shown) == 0 || !slices.EqualFunc(shown, documented, func(a, b []string) bool { return a[1] == b[1] }) {
+		t.Errorf("the page's %d steps are not the manual's %q", len(shown), documented)
 	}
 }
