@@ -4,10 +4,8 @@ import (
 	"embed"
 	"html/template"
 	"slices"
-	"strings"
 
 	"shangmen/internal/base/actor"
-	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/domain/order"
 	"shangmen/internal/web/page"
@@ -75,13 +73,4 @@ func (w Words) Trail(r *page.Request, e dispatch.Explanation) (template.HTML, er
 		view.Entries = slices.Delete(view.Entries, 1, 1+view.Skipped)
 	}
 	return trailPart.HTML(r, view)
-}
-
-// MidSentence is Moment without the capital of "Today".
-func (w Words) MidSentence(at clock.Instant) string {
-	day := w.Day(at)
-	if day != w.Date(at) {
-		day = strings.ToLower(day)
-	}
-	return day + " " + w.Clock(at)
 }

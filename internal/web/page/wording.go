@@ -49,6 +49,15 @@ func (w Wording) Day(at clock.Instant) string {
 // Moment writes a day and a time, such as "Today 09:30".
 func (w Wording) Moment(at clock.Instant) string { return w.Day(at) + " " + w.Clock(at) }
 
+// MidSentence is Moment without the capital of "Today".
+func (w Wording) MidSentence(at clock.Instant) string {
+	day := w.Day(at)
+	if day != w.Date(at) {
+		day = strings.ToLower(day)
+	}
+	return day + " " + w.Clock(at)
+}
+
 // Span writes a stretch of time, such as "Today 09:30–11:30", or one moment if it has no length.
 func (w Wording) Span(from, until clock.Instant) string {
 	switch _, midnight := from.Day(w.Zone); {

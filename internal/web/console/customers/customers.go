@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"shangmen/internal/app"
+	"shangmen/internal/backoffice/importer"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
@@ -68,6 +69,7 @@ type listView struct {
 	Query     account.CustomerQuery
 	Customers []account.CustomerSummary
 	Paging    page.Paging
+	MayImport bool
 }
 
 var listPage = page.Define[listView](templates, "list.html")
@@ -79,7 +81,7 @@ func (p pages) showList(r *page.Request) error {
 	if err := cmp.Or(findErr, err); err != nil {
 		return err
 	}
-	return listPage.Render(r, listView{w, query, found.Items, r.Paging(found.Next)})
+	return listPage.Render(r, listView{w, query, found.Items, r.Paging(found.Next), r.Actor.Is(importer.Customers.Roles()...)})
 }
 
 type customerView struct {

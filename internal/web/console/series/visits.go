@@ -78,7 +78,7 @@ func (v visit) LateFee() money.Fen {
 func (v visit) AskToSkip(fee money.Fen) string {
 	w := v.series.Words
 	if !v.Booked() {
-		return w.Text("office.visit.confirm_skip", "time", w.Moment(v.Planned))
+		return w.Text("office.visit.confirm_skip", "time", w.MidSentence(v.Planned))
 	}
 	says := []string{w.Text("office.visit.confirm_skip", "time", w.When(v.Order))}
 	if fee > 0 {
@@ -154,5 +154,5 @@ func (p pages) move(r *page.Request) error {
 	if err = r.Form.Err(); err == nil {
 		_, err = p.Roster.MoveVisit(r.Context(), r.Actor, s.ID, planned, move)
 	}
-	return r.Conclude(err, p.showMove, s.Path(), "office.visit.moved", "time", s.Words.Moment(move.Start))
+	return r.Conclude(err, p.showMove, s.Path(), "office.visit.moved", "time", s.Words.MidSentence(move.Start))
 }

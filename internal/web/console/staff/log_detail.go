@@ -29,6 +29,7 @@ var wordings = map[journal.Action]wording{
 	"pack.sell":        at(` (\w+)$`, "channel"),
 	"compensation.pay": at(` (\w+)$`, "channel"),
 	"invoice.request":  at(` (\w+)$`, "billing.invoice.kind"),
+	"company.save":     at(`^(\w+)`, "field"),
 	"series.begin":     at(` (\w+) (\w+)$`, "pattern", "terms"),
 	"series.import":    at(` (\w+)$`, "pattern"),
 	"customer.stance":  at(`^(\w+)$`, "office.stance"),

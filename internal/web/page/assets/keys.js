@@ -2,6 +2,7 @@
 // j and k step through whatever is marked data-row. x ticks the box in the row that has
 // the focus, and a box marked data-all="NAME" ticks every box of that name.
 // The button #shortcuts turns off all but Escape, which types nothing, and the browser remembers that.
+// Where the button is hidden, as on a phone, they are off.
 
 const toggle = document.getElementById("shortcuts");
 
@@ -38,7 +39,7 @@ document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") event.target.blur();
     return;
   }
-  if (event.key !== "Escape" && toggle?.ariaPressed !== "true") return;
+  if (event.key !== "Escape" && (!toggle?.offsetParent || toggle.ariaPressed !== "true")) return;
   if (event.key === "x") return event.target.closest("tr")?.querySelector("[type=checkbox], [type=radio]")?.click();
   if (event.key === "j" || event.key === "k") return step(event.key === "j" ? 1 : -1);
 
