@@ -21,6 +21,7 @@ type Field struct {
 	Name, Label, Value, Error string
 	Type, Hint                string
 	IsOptional, IsFilter      bool
+	IsFocused                 bool
 	Options                   []Option
 	// Values has every box that is ticked.
 	Values []string
@@ -52,6 +53,9 @@ func (f Field) Optional() Field { f.IsOptional = true; return f }
 
 // Filter makes it optional, and a blank choice mean any.
 func (f Field) Filter() Field { f.IsOptional, f.IsFilter = true, true; return f }
+
+// Focused puts the cursor in it when the page opens.
+func (f Field) Focused() Field { f.IsFocused = true; return f }
 
 // Among gives the field its choices.
 func (f Field) Among(options []Option) Field { f.Options = options; return f }

@@ -120,6 +120,7 @@ func TestABrowserReachesWeChatAfterAForm(t *testing.T) {
 	b.Screenshot("accounts-customer-sign-in")
 	b.Fill("#field-phone", phone)
 	b.Follow("#send")
+	b.Wait(`document.activeElement.id === "field-code"`)
 	b.Fill("#field-code", f.sms.LastCode(phone))
 	b.Click("#sign-in")
 	testenv.Eventually(t, "the customer is linked", func() bool {

@@ -78,7 +78,7 @@ func (v visit) LateFee() money.Fen {
 func (v visit) AskToSkip(fee money.Fen) string {
 	w := v.series.Words
 	if !v.Booked() {
-		return w.Text("office.visit.confirm_skip", "time", w.MidSentence(v.Planned))
+		return w.Text("office.visit.confirm_skip", "time", w.Moment(v.Planned))
 	}
 	says := []string{w.Text("office.visit.confirm_skip", "time", w.When(v.Order))}
 	if fee > 0 {
