@@ -44,8 +44,15 @@ type Session struct {
 
 type claims struct {
 	jwt.RegisteredClaims
-	Epoch int64  `json:"epoch"`
-	Phone LinkID `json:"phone,omitzero"`
+	// Expires is in seconds. It hides the library's field, which is slow to decode.
+	Expires int64  `json:"exp"`
+	Epoch   int64  `json:"epoch"`
+	Phone   LinkID `json:"phone,omitzero"`
+}
+
+// GetExpirationTime implements jwt.Claims.
+func (c claims) GetExpirationTime() (*jwt.NumericDate, error) {
+	return &jwt.NumericDate{Time: time.Unix(c.Expires, 0)}, nil
 }
 
 // bearer is what a genuine token says.
@@ -136,8 +143,8 @@ func (s *Service) sign(p Profile, phone LinkID) (Session, error) {
 		life, tokenLife = PhoneLife, phoneTokenLife
 	}
 	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
-		RegisteredClaims: jwt.RegisteredClaims{Subject: p.Account.String(), ExpiresAt: jwt.NewNumericDate(now.Add(tokenLife))},
-		Epoch:            p.epoch, Phone: phone,
+		RegisteredClaims: jwt.RegisteredClaims{Subject: p.Account.String()},
+		Expires:          now.Add(tokenLife).Unix(), Epoch: p.epoch, Phone: phone,
 	}).SignedString(s.signingKey)
 	return Session{Token: Token(signed), Expires: now.Add(life), Profile: p}, err
 }
@@ -179,17 +186,18 @@ func (s *Service) verify(token Token) (bearer, error) {
 	if err != nil {
 		return bearer{}, err
 	}
-	b := bearer{account: account, epoch: signed.Epoch, phone: signed.Phone, expires: signed.ExpiresAt.Time}
+	b := bearer{account: account, epoch: signed.Epoch, phone: signed.Phone, expires: time.Unix(signed.Expires, 0)}
 	s.sessions.bearers.Set(token, b)
 	return b, nil
 }
+
+var tokenParser = jwt.NewParser(jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired())
 
 func parseSigned(text string, key []byte, into jwt.Claims) error {
 	if len(text) > maxTokenBytes {
 		return jwt.ErrTokenMalformed
 	}
-	_, err := jwt.ParseWithClaims(text, into, func(*jwt.Token) (any, error) { return key, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired())
+	_, err := tokenParser.ParseWithClaims(text, into, func(*jwt.Token) (any, error) { return key, nil })
 	return err
 }
 
