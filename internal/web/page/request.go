@@ -25,6 +25,8 @@ type Request struct {
 
 	w       http.ResponseWriter
 	section *Section
+	// query is the address's, once it has been asked for.
+	query url.Values
 	// recount is set while a stream owes its page the navigation's count.
 	recount atomic.Bool
 }
@@ -33,7 +35,12 @@ type Request struct {
 func (r *Request) Audience() Audience { return r.section.audience }
 
 // Query returns one parameter of the address, without surrounding space.
-func (r *Request) Query(name string) string { return strings.TrimSpace(r.URL.Query().Get(name)) }
+func (r *Request) Query(name string) string {
+	if r.query == nil {
+		r.query = r.URL.Query()
+	}
+	return strings.TrimSpace(r.query.Get(name))
+}
 
 // PathID reads an id out of the path. What cannot be an id names nothing.
 func PathID[ID ~int64](r *Request, name string) (ID, error) {

@@ -13,8 +13,8 @@ import (
 
 const stockBytes = 32 << 20
 
-// Stock keeps the drawings of a view that many people see alike. Edition names everything that
-// one depends on but its language and, for a whole page, its address, so that none is ever stale.
+// Stock keeps the drawings of a page that many people see alike. Edition names everything that
+// one depends on but its language and its address, so that none is ever stale.
 type Stock[Edition comparable, Data any] struct {
 	view  View[Data]
 	drawn cache.Cache[stockKey[Edition], []byte]
@@ -29,15 +29,6 @@ type stockKey[Edition comparable] struct {
 // NewStock returns an empty one, for one site.
 func NewStock[Edition comparable, Data any](view View[Data]) Stock[Edition, Data] {
 	return Stock[Edition, Data]{view, cache.New(stockBytes, time.Hour, func(key stockKey[Edition], page []byte) int { return len(key.address) + len(page) })}
-}
-
-// HTML is the view's.
-func (s Stock[Edition, Data]) HTML(r *Request, edition Edition, data Data) (template.HTML, error) {
-	key := stockKey[Edition]{edition: edition, language: r.Language}
-	drawn, err := s.drawn.Load(r.Context(), key, func(context.Context, stockKey[Edition]) ([]byte, error) {
-		return s.view.draw(r.Language, "content", data)
-	})
-	return template.HTML(drawn), err //nolint:gosec // html/template has escaped it
 }
 
 // Render is the view's, and calls data only if it must draw the page. Only visitors see a page alike.
@@ -64,4 +55,25 @@ func (s Stock[Edition, Data]) Render(r *Request, edition Edition, data func() (D
 	}
 	s.drawn.Set(key, drawn)
 	return r.send(http.StatusOK, drawn)
+}
+
+// PartStock is a Stock of something that is placed inside a page, and does not depend on its address.
+type PartStock[Edition comparable, Data any] struct {
+	view  View[Data]
+	drawn cache.Cache[stockKey[Edition], template.HTML]
+}
+
+// NewPartStock returns an empty one, for one site.
+func NewPartStock[Edition comparable, Data any](view View[Data]) PartStock[Edition, Data] {
+	return PartStock[Edition, Data]{view, cache.New(stockBytes, time.Hour, func(_ stockKey[Edition], part template.HTML) int { return len(part) })}
+}
+
+// HTML is the view's, and calls data only if it must draw the part.
+func (s PartStock[Edition, Data]) HTML(r *Request, edition Edition, data func(Edition) Data) (template.HTML, error) {
+	key := stockKey[Edition]{edition: edition, language: r.Language}
+	if drawn, known := s.drawn.Get(key); known {
+		return drawn, nil
+	}
+	view := data(edition)
+	return s.drawn.Load(r.Context(), key, func(context.Context, stockKey[Edition]) (template.HTML, error) { return s.view.In(r.Language, view) })
 }

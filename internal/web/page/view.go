@@ -78,8 +78,9 @@ func (v View[Data]) RenderIn(r *Request, layout Layout, data Data) error {
 
 // HTML draws the view's "content" alone, for placing inside another page.
 func (v View[Data]) HTML(r *Request, data Data) (template.HTML, error) {
-	drawn, err := v.drawFor(r, "content", data)
-	return template.HTML(drawn), err //nolint:gosec // html/template has escaped it
+	var out bytes.Buffer
+	err := v.drawFor(r, &out, "content", data)
+	return template.HTML(out.String()), err //nolint:gosec // html/template has escaped it
 }
 
 // In is HTML where there is no request.
@@ -89,31 +90,45 @@ func (v View[Data]) In(language locale.Language, data Data) (template.HTML, erro
 }
 
 func (v View[Data]) draw(language locale.Language, name string, data any) ([]byte, error) {
-	parsed, err := v.parsed()
-	if err != nil {
-		return nil, err
-	}
 	var out bytes.Buffer
-	err = parsed[language].ExecuteTemplate(&out, name, data)
+	err := v.drawOver(&out, language, name, data)
 	return out.Bytes(), err
 }
 
-func (v View[Data]) drawFor(r *Request, name string, data any) ([]byte, error) {
-	drawn, err := v.draw(r.Language, name, data)
-	if err == nil && r.Form.refusedLabel != "" {
-		// The problem heads the form, so it was drawn before its field's label was known.
-		return v.draw(r.Language, name, data)
-	}
-	return drawn, err
-}
-
-// write draws in full before it sends, so that a failure never leaves half a page.
-func (v View[Data]) write(r *Request, status int, name string, data any) error {
-	drawn, err := v.drawFor(r, name, data)
+func (v View[Data]) drawOver(out *bytes.Buffer, language locale.Language, name string, data any) error {
+	parsed, err := v.parsed()
 	if err != nil {
 		return err
 	}
-	return r.send(status, drawn)
+	out.Reset()
+	return parsed[language].ExecuteTemplate(out, name, data)
+}
+
+func (v View[Data]) drawFor(r *Request, out *bytes.Buffer, name string, data any) error {
+	err := v.drawOver(out, r.Language, name, data)
+	if err == nil && r.Form.refusedLabel != "" {
+		// The problem heads the form, so it was drawn before its field's label was known.
+		return v.drawOver(out, r.Language, name, data)
+	}
+	return err
+}
+
+// A buffer that a page has grown past largestSpare is not kept for the next.
+const largestSpare = 128 << 10
+
+var spareBuffers = sync.Pool{New: func() any { return &bytes.Buffer{} }}
+
+// write draws in full before it sends, so that a failure never leaves half a page.
+func (v View[Data]) write(r *Request, status int, name string, data any) error {
+	out := spareBuffers.Get().(*bytes.Buffer)
+	if err := v.drawFor(r, out, name, data); err != nil {
+		return err
+	}
+	err := r.send(status, out.Bytes())
+	if out.Cap() <= largestSpare {
+		spareBuffers.Put(out)
+	}
+	return err
 }
 
 func (r *Request) send(status int, drawn []byte) error {

@@ -20,7 +20,7 @@ import (
 	"shangmen/internal/workflow/dispatch/routing"
 )
 
-var hallTabs = []routing.Timing{routing.Instant, routing.Reserved}
+var hallTabs = [...]routing.Timing{routing.Instant, routing.Reserved}
 
 // Hall is a page of the orders that a provider could grab.
 type Hall struct {
@@ -31,8 +31,10 @@ type Hall struct {
 	Here string
 	// Offer, News and Tabs are drawn alike for every audience.
 	Offer, News, Tabs template.HTML
-	Cards             []template.HTML
-	Filters           Filters
+	// Controls and Cards are a phone's.
+	Controls template.HTML
+	Cards    []template.HTML
+	Filters  Filters
 	// Remedy is the page of the step that blocks the hall, if a step does.
 	Remedy string
 	// InReview is set if that step is now the office's.
@@ -76,7 +78,9 @@ type hallTab struct {
 	Count string
 }
 
-var tabsPart = page.Define[[]hallTab](templates, "tabs.html")
+type hallTabBar [len(hallTabs)]hallTab
+
+var tabsPart = page.Define[hallTabBar](templates, "tabs.html")
 
 func (p pages) showHall(r *page.Request) error {
 	query, err := readHallQuery(r)
@@ -87,53 +91,63 @@ func (p pages) showHall(r *page.Request) error {
 	if view.Words, err = orderview.In(r, p.App, r.Actor.City); err != nil {
 		return err
 	}
-	proposal, err := p.Dispatch.Proposal(r.Context(), r.Actor)
+	offered, err := p.addOwnAffairs(r, &view)
 	if err != nil {
 		return err
 	}
-	if view.Offer, err = drawOffer(r, view.Words, proposal); err != nil {
+	if err := p.fillHall(r, &view, query, offered); err != nil {
 		return err
 	}
-	if view.News, err = p.news(r, view.Words); err != nil {
+	if err := cmp.Or(p.offerFilters(r, &view, query), p.addStanding(r, &view)); err != nil {
 		return err
 	}
-	if err := p.fillHall(r, &view, query, proposal.Order); err != nil {
-		return err
-	}
-	own, err := p.Enrol.Get(r.Context(), r.Actor, r.Actor.Provider)
-	if err != nil {
-		return err
-	}
-	if err := cmp.Or(p.offerFilters(r, &view, query, own), p.addStanding(r, &view, own)); err != nil {
-		return err
-	}
-	if p.views.Cards != nil {
-		if view.Cards, err = p.drawCards(r, &view); err != nil {
+	if p.views.Phone != nil {
+		if err := p.views.Phone.draw(r, &view); err != nil {
 			return err
 		}
 	}
 	return p.views.Hall.Render(r, view)
 }
 
-// addStanding finds what the provider should see to before any new order.
-func (p pages) addStanding(r *page.Request, view *Hall, own provider.Profile) error {
-	view.OnDuty = own.Accepting && (view.Blocked == fit.Fits || view.Blocked == fit.AtCap)
-	view.InReview = own.Pending != 0 && (view.Blocked == fit.NotCertified || view.Blocked == fit.Expired)
-	view.Remedy = onboarding.Remedy(r, view.Blocked, view.InReview)
-	if view.Blocked == fit.Suspended {
-		conduct, err := p.Dispatch.Conduct(r.Context(), r.Actor, r.Actor.Provider)
-		if err != nil {
-			return err
-		}
-		view.FrozenUntil = conduct.SuspendedUntil
+// addOwnAffairs finds what the provider should see to before any new order.
+func (p pages) addOwnAffairs(r *page.Request, view *Hall) (offered id.Order, err error) {
+	has, err := p.Dispatch.Glance(r.Context(), r.Actor)
+	var proposal dispatch.Proposal
+	if err == nil && has.Offer {
+		proposal, err = p.Dispatch.Proposal(r.Context(), r.Actor)
 	}
-	if !r.Actor.Is(actor.Worker) {
-		return nil
+	if err == nil {
+		view.Offer, err = drawOffer(r, view.Words, proposal)
+	}
+	if err == nil && has.News {
+		view.News, err = p.news(r, view.Words)
+	}
+	if err != nil || !has.Jobs || !r.Actor.Is(actor.Worker) {
+		return proposal.Order, err
 	}
 	jobs, err := p.Orders.LiveJobs(r.Context(), r.Actor, paging.Request{Limit: 1})
 	if len(jobs.Items) > 0 {
 		view.NextJob = &jobs.Items[0]
 	}
+	return proposal.Order, err
+}
+
+// addStanding finds what there is to say of whatever blocks the hall.
+func (p pages) addStanding(r *page.Request, view *Hall) error {
+	view.OnDuty = view.Blocked == fit.Fits || view.Blocked == fit.AtCap
+	if view.Blocked == fit.NotCertified || view.Blocked == fit.Expired {
+		own, err := p.Enrol.Get(r.Context(), r.Actor, r.Actor.Provider)
+		if err != nil {
+			return err
+		}
+		view.InReview = own.Pending != 0
+	}
+	view.Remedy = onboarding.Remedy(r, view.Blocked, view.InReview)
+	if view.Blocked != fit.Suspended {
+		return nil
+	}
+	conduct, err := p.Dispatch.Conduct(r.Context(), r.Actor, r.Actor.Provider)
+	view.FrozenUntil = conduct.SuspendedUntil
 	return err
 }
 
@@ -165,23 +179,23 @@ func (p pages) fillHall(r *page.Request, view *Hall, query dispatch.HallQuery, o
 		view.Filters.Tab = open
 	}
 
-	tabs := make([]hallTab, len(hallTabs))
+	var tabs hallTabBar
 	for i, tab := range hallTabs {
 		link := page.Tab{Label: view.Text(orderview.Key("hall.tab", tab)), Href: r.Href("tab", string(tab), "after", ""), Current: tab == open}
 		tabs[i] = hallTab{Tab: link, Timing: tab, Count: countOf(firsts[tab])}
 	}
-	view.Tabs, err = tabsPart.HTML(r, tabs)
+	view.Tabs, err = p.tabs.HTML(r, tabs, func(bar hallTabBar) hallTabBar { return bar })
 	return err
 }
 
 // openingTab is one that has orders. A list that someone is reading does not give way to the other.
 func openingTab(firsts map[routing.Timing]dispatch.Hall, showing routing.Timing) routing.Timing {
-	for _, tab := range append([]routing.Timing{showing}, hallTabs...) {
+	for _, tab := range append([]routing.Timing{showing}, hallTabs[:]...) {
 		if len(firsts[tab].Items) > 0 {
 			return tab
 		}
 	}
-	if slices.Contains(hallTabs, showing) {
+	if slices.Contains(hallTabs[:], showing) {
 		return showing
 	}
 	return routing.Instant

@@ -2,6 +2,7 @@ package work
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"strconv"
@@ -9,7 +10,6 @@ import (
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
-	"shangmen/internal/domain/provider"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 	"shangmen/internal/workflow/dispatch"
@@ -29,6 +29,23 @@ type Filters struct {
 	Clear string
 }
 
+// edition differs for any two that would be drawn differently in one language.
+func (f Filters) edition() string {
+	var all []byte
+	add := func(text string) { all = append(binary.AppendUvarint(all, uint64(len(text))), text...) }
+	add(string(f.Tab))
+	add(f.Clear)
+	for _, field := range []page.Field{f.Sort, f.Within, f.Service, f.Keyword} {
+		add(field.Value)
+		add(strconv.Itoa(len(field.Options)))
+		for _, option := range field.Options {
+			add(option.Value)
+			add(option.Label)
+		}
+	}
+	return string(all)
+}
+
 func readHallQuery(r *page.Request) (dispatch.HallQuery, error) {
 	for _, name := range []string{"sort", "within_km", "service_id", "q"} {
 		r.Form.Default(name, r.Query(name))
@@ -42,11 +59,11 @@ func readHallQuery(r *page.Request) (dispatch.HallQuery, error) {
 	if r.Query("service_id") != "" {
 		query.Service = page.FormID[id.Service](r.Form, "service_id")
 	}
-	return query, cmp.Or(r.Form.Err(), fault.CheckChoice("tab", cmp.Or(query.Timing, routing.Instant), hallTabs...))
+	return query, cmp.Or(r.Form.Err(), fault.CheckChoice("tab", cmp.Or(query.Timing, routing.Instant), hallTabs[:]...))
 }
 
 // offerFilters lists, among services, only those that the provider can do.
-func (p pages) offerFilters(r *page.Request, view *Hall, query dispatch.HallQuery, own provider.Profile) error {
+func (p pages) offerFilters(r *page.Request, view *Hall, query dispatch.HallQuery) error {
 	// A city that has stopped selling still has its orders to serve.
 	listings, err := p.Catalog.Search(r.Context(), r.Actor.City, "")
 	if err != nil && !errors.Is(err, fault.ErrNotFound) {
@@ -73,7 +90,7 @@ func (p pages) offerFilters(r *page.Request, view *Hall, query dispatch.HallQuer
 	}
 	f.Service.Options = []page.Option{{Label: view.Text("hall.any_service")}}
 	for _, listing := range listings {
-		if slices.Contains(own.Skills, listing.ItemID) || listing.ID == query.Service {
+		if slices.Contains(view.Skills, listing.ItemID) || listing.ID == query.Service {
 			f.Service.Options = append(f.Service.Options, page.Option{Value: listing.ID.String(), Label: listing.Name})
 		}
 	}

@@ -24,18 +24,19 @@ type Views struct {
 	Jobs   page.View[Jobs]
 	Job    page.View[Job]
 	Leaves page.View[Leaves]
-	// Cards is nil for a hall that is a table.
-	Cards *page.Stock[CardEdition, Card]
+	// Phone is nil for a hall that is a table.
+	Phone *PhoneHall
 }
 
 type pages struct {
 	*app.App
 	views Views
+	tabs  page.PartStock[hallTabBar, hallTabBar]
 }
 
 // Mount adds the hall and the jobs under an audience's home, and returns its section.
 func Mount(site *page.Site, a *app.App, audience page.Audience, views Views) *page.Section {
-	p, home, rule := pages{a, views}, audience.Home, page.Only(audience.Roles...)
+	p, home, rule := pages{a, views, page.NewPartStock[hallTabBar](tabsPart)}, audience.Home, page.Only(audience.Roles...)
 	section := site.Section(audience,
 		page.Link{Path: home, Label: "work.link.hall", Icon: "bolt"},
 		page.Link{Path: home + "/jobs", Label: "work.link.jobs", Icon: "list"},

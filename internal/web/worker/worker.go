@@ -20,12 +20,15 @@ var views = work.Views{
 	Leaves: page.Define[work.Leaves](templates, "time_off.html"),
 }
 
-var cardPart = page.Define[work.Card](templates, "card.html")
+var (
+	controlsPart = page.Define[work.Controls](templates, "controls.html")
+	cardPart     = page.Define[work.Card](templates, "card.html")
+)
 
 // Mount adds the pages to site.
 func Mount(site *page.Site, a *app.App) {
 	views := views
-	views.Cards = new(page.NewStock[work.CardEdition](cardPart))
+	views.Phone = work.NewPhoneHall(controlsPart, cardPart)
 	section := work.Mount(site, a, page.Worker, views)
 	section.Post("/worker/hall/position", page.Only(actor.Worker), sharePosition(a))
 }

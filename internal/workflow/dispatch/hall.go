@@ -47,6 +47,8 @@ type Hall struct {
 	paging.Page[HallItem]
 	// Blocked says why the hall is empty, when the provider could take no order at all.
 	Blocked fit.Reason
+	// Skills are the provider's, unless they are blocked. They are shared, and must not be changed.
+	Skills []id.Item
 }
 
 // HallSort is the order of a feed.
@@ -107,7 +109,7 @@ func (s *Service) Hall(ctx context.Context, who actor.Actor, query HallQuery) (H
 		return Hall{}, err
 	}
 	f.Keyword = strings.ToLower(strings.TrimSpace(f.Keyword))
-	return Hall{Page: f.page(w, window)}, nil
+	return Hall{Page: f.page(w, window), Skills: p.Skills}, nil
 }
 
 // feed is one provider's reading of the wall.
