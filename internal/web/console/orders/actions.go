@@ -78,7 +78,10 @@ func (v actionView) Question() string {
 		return says[0]
 	}
 	refund, visit := booking.ComesBack(v.Order.Order, 0)
-	if refund > 0 {
+	switch {
+	case refund > 0 && v.Order.Source != "":
+		says = append(says, v.Text("office.voucher_goes_back", "source", v.Order.Source))
+	case refund > 0:
 		says = append(says, v.Text("office.refund_less_fee", "amount", page.Yuan(refund)))
 	}
 	if visit {
