@@ -58,6 +58,7 @@ func (s Stock[Edition, Data]) Render(r *Request, edition Edition, data func() (D
 }
 
 // PartStock is a Stock of something that is placed inside a page, and does not depend on its address.
+// Only the drawings are weighed, so an edition must hold no long text that is not drawn.
 type PartStock[Edition comparable, Data any] struct {
 	view  View[Data]
 	drawn cache.Cache[stockKey[Edition], template.HTML]

@@ -244,6 +244,7 @@ func TestEachOfACrewSeesTheirOwnPayAndDamageAndTypedTextAsText(t *testing.T) {
 		Amount: 90 * money.Yuan, ProviderPart: 15 * money.Yuan, Provider: hand.Provider, Reason: markup,
 	}, ""))
 	path := "/worker/jobs/" + deep.String()
+	w.Get(hand, "/worker").Expect(t, http.StatusOK, `id="next-job"`, path)
 	for _, address := range []string{path, "/worker/jobs", "/worker/jobs?show=today"} {
 		for who, pay := range map[*actor.Actor]string{&lead: "¥70", &hand: "¥50"} {
 			got := w.Get(*who, address)

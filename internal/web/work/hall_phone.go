@@ -29,10 +29,11 @@ type Controls struct {
 }
 
 type controlsEdition struct {
-	OnDuty, Blocked bool
+	OnDuty          bool
 	PositionMinutes clock.Minutes
-	Tabs            template.HTML
-	filters         string
+	// Tabs is empty in a hall that is blocked.
+	Tabs    template.HTML
+	filters string
 }
 
 // Card is one order.
@@ -52,7 +53,10 @@ type cardEdition struct {
 }
 
 func (p *PhoneHall) draw(r *page.Request, hall *Hall) (err error) {
-	controls := controlsEdition{hall.OnDuty, hall.Blocked != fit.Fits, hall.City.Settings.PositionMinutes, hall.Tabs, hall.Filters.edition()}
+	controls := controlsEdition{OnDuty: hall.OnDuty, PositionMinutes: hall.City.Settings.PositionMinutes}
+	if hall.Blocked == fit.Fits {
+		controls.Tabs, controls.filters = hall.Tabs, hall.Filters.edition()
+	}
 	if hall.Controls, err = p.controls.HTML(r, controls, func(e controlsEdition) Controls { return Controls{e, hall.Filters} }); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"shangmen/internal/app/apptest"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
+	"shangmen/internal/base/money"
 	"shangmen/internal/domain/catalog"
 	"shangmen/internal/domain/order"
 	"shangmen/internal/domain/provider"
@@ -256,4 +257,17 @@ func TestACardThatIsKeptReadyFollowsItsReaderAndTheDay(t *testing.T) {
 	w.Get(w.TheWorker, "/worker?sort=newest").Expect(t, http.StatusOK, `name="back" value="/worker?sort=newest"`)
 	w.Clock.Advance(24 * time.Hour)
 	w.Get(w.TheWorker, "/worker").Expect(t, http.StatusOK, "今天 15:00")
+}
+
+func TestFiltersThatAreKeptReadyFollowTheirReader(t *testing.T) {
+	t.Parallel()
+	w := webtest.New(t)
+	windows, _ := w.AddService("擦窗", 50*money.Yuan)
+	glazier := w.Worker("乙", 1, func(p *provider.NewProvider) { p.Skills = []id.Item{windows} })
+	for who, skill := range map[*actor.Actor]string{&w.TheWorker: "日常保洁", &glazier: "擦窗"} {
+		w.Get(*who, "/worker").Expect(t, http.StatusOK, ">"+skill+"</option>")
+	}
+	for _, keyword := range []string{"滨江", "西湖"} {
+		w.Get(glazier, "/worker?q="+url.QueryEscape(keyword)).Expect(t, http.StatusOK, `name="q" value="`+keyword+`"`)
+	}
 }
