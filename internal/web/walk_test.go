@@ -325,19 +325,7 @@ func (w *walk) belongings() (all []map[string]string) {
 // contents is what a stranger must not be able to change.
 func (w *walk) contents() (all string) {
 	for _, table := range []string{"briefings", "campaigns", "coupons", "events", "journal", "providers", "members", "addresses", "estates", "certifications", "bank_accounts", "messages", "trades", "pay_links", "refunds", "complaints", "ratings", "offers", "routing_rules", "device_accounts", "dispatch_queue", "drafts", "leaves", "stances", "series", "visits", "pack_deals", "packs", "extras", "compensations", "earnings", "base_pay", "pay_periods", "statements", "companies", "receipts", "robots", "invoices", "sign_in_links"} {
-		rows, err := w.DB.Reader().QueryContext(w.T.Context(), "SELECT * FROM "+table+" ORDER BY 1, 2, 3")
-		w.Must(err)
-		columns, _ := rows.Columns()
-		for rows.Next() {
-			cells := make([]any, len(columns))
-			for i := range cells {
-				cells[i] = new(any)
-			}
-			w.Must(rows.Scan(cells...))
-			text, _ := json.Marshal(cells)
-			all += string(text)
-		}
-		w.Must(rows.Err())
+		all += fmt.Sprintf("%q", w.Rows("SELECT * FROM "+table+" ORDER BY 1, 2, 3"))
 	}
 	return all
 }

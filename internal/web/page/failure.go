@@ -10,17 +10,6 @@ import (
 	"shangmen/internal/infra/locale"
 )
 
-var statuses = map[fault.Kind]int{
-	fault.Invalid:         http.StatusUnprocessableEntity,
-	fault.Unauthenticated: http.StatusUnauthorized,
-	fault.Forbidden:       http.StatusForbidden,
-	fault.NotFound:        http.StatusNotFound,
-	fault.Conflict:        http.StatusConflict,
-	fault.TooLarge:        http.StatusRequestEntityTooLarge,
-	fault.TooMany:         http.StatusTooManyRequests,
-	fault.Unavailable:     http.StatusServiceUnavailable,
-}
-
 type failureView struct {
 	Status     int
 	Title      locale.Key
@@ -59,7 +48,7 @@ func (r *Request) fail(err error) {
 	case refusal.Kind == fault.NotFound:
 		view.Status, view.Title, view.Help = http.StatusNotFound, "page.failure.not_found", r.Language.Explain(refusal)
 	default:
-		view.Status, view.Title, view.Help = statuses[refusal.Kind], "page.failure.refused", r.Language.Explain(refusal)
+		view.Status, view.Title, view.Help = refusal.Kind.Status(), "page.failure.refused", r.Language.Explain(refusal)
 	}
 	if r.fromScript() || r.showFailure(view) != nil {
 		http.Error(r.w, view.Help, view.Status)

@@ -71,7 +71,7 @@ func (v View[Data]) RenderIn(r *Request, layout Layout, data Data) error {
 	}
 	status := http.StatusOK
 	if r.Form.refusal != nil {
-		status = statuses[r.Form.refusal.Kind]
+		status = r.Form.refusal.Kind.Status()
 	}
 	return v.write(r, status, string(layout), framed)
 }
