@@ -71,7 +71,7 @@ func needPostgres(t testing.TB) {
 
 func createDatabase(template string) (name string, err error) {
 	name = fmt.Sprintf("test_%d", postgres.databases.Add(1))
-	return name, postgres.server.Administer("CREATE DATABASE " + name + " TEMPLATE " + template)
+	return name, postgres.server.Copy(template, name)
 }
 
 func copyDatabase(t testing.TB, template string) string {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -91,6 +93,20 @@ func (p *Postgres) Administer(statement string) error {
 	defer func() { _ = conn.Close(ctx) }()
 	_, err = conn.Exec(ctx, statement)
 	return err
+}
+
+// Copy creates a database from a template.
+func (p *Postgres) Copy(template, name string) error {
+	major, err := os.ReadFile(filepath.Join(p.server.Dir, "data", "PG_VERSION"))
+	if err != nil {
+		return err
+	}
+	statement := "CREATE DATABASE " + name + " TEMPLATE " + template
+	// From version 15, the default sends each page through the log, which takes five times as long.
+	if version, _ := strconv.Atoi(strings.TrimSpace(string(major))); version >= 15 {
+		statement += " STRATEGY FILE_COPY"
+	}
+	return p.Administer(statement)
 }
 
 // Stop ends the server and removes its data.
