@@ -24,10 +24,10 @@ const ScreenshotsVariable = "SHANGMEN_TEST_SCREENSHOTS"
 // patience bounds each step. It is long because a busy machine is not a failure.
 const patience = 30 * time.Second
 
-// unusedFeatures are the two that chromedp turns off, and those that start processes for
-// no page of ours: the browser's own toolbar and a spare renderer.
+// unusedFeatures are the two that chromedp turns off, those that start processes for
+// no page of ours (the browser's own toolbar and a spare renderer), and those that start a new frame for each page.
 const unusedFeatures = "Translate,BlinkGenPropertyTrees,SpareRendererForSitePerProcess,PreloadTopChromeWebUI," +
-	"InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+	"BackForwardCache,RenderDocument,InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
 
 // Size is a screen, in CSS pixels.
 type Size struct{ Width, Height int64 }
@@ -54,6 +54,8 @@ func Open(t *testing.T, site string, size Size) *Browser {
 		chromedp.ExecPath(testenv.Program(t, "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")),
 		chromedp.DisableGPU,
 		chromedp.Flag("disable-features", unusedFeatures),
+		chromedp.Flag("disable-software-rasterizer", true),
+		chromedp.Flag("disable-site-isolation-trials", true),
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("hide-scrollbars", true),
