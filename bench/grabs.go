@@ -159,6 +159,10 @@ func (r *record) fight(l *lab, c contender, count int) error {
 	r.p50.add(millis(percentile(o.times, 50)))
 	r.p99.add(millis(percentile(o.times, 99)))
 	r.asked += len(o.times)
+	answers := map[int]int{http.StatusOK: count, http.StatusConflict: len(o.times) - count}
+	if err := o.expect(answers); err != nil {
+		l.note("%s: %v", c.name, err)
+	}
 	r.failed += len(o.times) - count - o.count(http.StatusConflict)
 	return nil
 }

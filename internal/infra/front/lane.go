@@ -13,8 +13,9 @@ const (
 	longestWait = 2 * time.Second
 	// While turns are as brief as this, queueing would cost as much as they do, and every connection there is could be served within a second.
 	briefTurn = 50 * time.Microsecond
-	// smoothing is about how many turns the usual length rests on.
-	smoothing = 64
+	// The usual length rests on about leastSmoothing turns, or so many rounds of all the turns. One
+	// brief stall holds up a whole round, and must not pass for overload.
+	leastSmoothing, smoothingRounds = 64, 8
 )
 
 // lane hands out a number of turns, first come first served.
@@ -47,7 +48,7 @@ func (l *lane) await(ctx context.Context) bool {
 	}
 	ahead := l.queued.Add(1) - 1
 	defer l.queued.Add(-1)
-	if time.Duration(ahead*l.usual.Load()/int64(cap(l.turns))) > fairWait {
+	if l.hopeless(ahead) {
 		return false
 	}
 	patience := time.NewTimer(longestWait)
@@ -63,10 +64,14 @@ func (l *lane) await(ctx context.Context) bool {
 	}
 }
 
+func (l *lane) hopeless(ahead int64) bool {
+	return time.Duration(ahead*l.usual.Load()/int64(cap(l.turns))) > fairWait
+}
+
 func (l *lane) giveBack() { <-l.turns }
 
 // learn may lose a rival's update, which an average can spare.
 func (l *lane) learn(turn time.Duration) {
 	usual := l.usual.Load()
-	l.usual.Store(usual + (int64(min(turn, longestWait))-usual)/smoothing)
+	l.usual.Store(usual + (int64(min(turn, longestWait))-usual)/int64(max(leastSmoothing, smoothingRounds*cap(l.turns))))
 }
