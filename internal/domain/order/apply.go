@@ -191,11 +191,15 @@ func (s State) write(ctx context.Context, tx *db.Tx, from stage) error {
 		WaivedFen: s.WaivedFen, PaidFen: s.PaidFen, RefundOwedFen: s.RefundOwedFen, RefundedFen: s.RefundedFen, EndedAt: s.EndedAt,
 		OpenUntilAt: s.OpenUntilAt, DrawnFen: s.DrawnFen, PayByAt: s.PayByAt,
 	})
+	if err == nil {
+		wanted, version := s.ID, s.Version-1
+		err = db.MustChange(updated, func() error {
+			return fmt.Errorf("order %s is no longer at version %d: %w", wanted, version, db.ErrRetry)
+		})
+	}
 	switch {
 	case err != nil:
 		return err
-	case updated == 0:
-		return fmt.Errorf("order %s is no longer at version %d: %w", s.ID, s.Version-1, db.ErrRetry)
 	case s.Job.Status == from.job:
 		return nil
 	case from.job == noJob:

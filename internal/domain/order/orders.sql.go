@@ -5,6 +5,7 @@ package order
 
 import (
 	"context"
+	"database/sql"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
@@ -965,7 +966,7 @@ func (q *Queries) updateContact(ctx context.Context, arg updateContactParams) er
 	return err
 }
 
-const updateOrder = `-- name: updateOrder :execrows
+const updateOrder = `-- name: updateOrder :execresult
 UPDATE orders
 SET status = $3, alarm = $4, job_id = $5, waived_fen = $6, paid_fen = $7, refund_owed_fen = $8, refunded_fen = $9, ended_at = $10,
     open_until_at = $12, drawn_fen = $13, pay_by_at = $14, version = version + 1
@@ -989,8 +990,8 @@ type updateOrderParams struct {
 	PayByAt       clock.Instant
 }
 
-func (q *Queries) updateOrder(ctx context.Context, arg updateOrderParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, updateOrder,
+func (q *Queries) updateOrder(ctx context.Context, arg updateOrderParams) (sql.Result, error) {
+	return q.db.ExecContext(ctx, updateOrder,
 		arg.CityID,
 		arg.ID,
 		arg.Status,
@@ -1006,8 +1007,4 @@ func (q *Queries) updateOrder(ctx context.Context, arg updateOrderParams) (int64
 		arg.DrawnFen,
 		arg.PayByAt,
 	)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
 }

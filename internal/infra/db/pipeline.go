@@ -59,7 +59,10 @@ func (r *remoteTx) ExecContext(ctx context.Context, query string, args ...any) (
 	}
 	result := &pendingResult{await: func() error { return r.flush(ctx) }}
 	r.pending.Queue(query, values...).Exec(func(done pgconn.CommandTag) error {
-		result.affected = done.RowsAffected()
+		result.affected, result.answered = done.RowsAffected(), true
+		if result.affected == 0 && result.unchanged != nil {
+			return result.unchanged()
+		}
 		return nil
 	})
 	return result, nil
@@ -80,7 +83,24 @@ func (r *remoteTx) QueryRowContext(ctx context.Context, query string, args ...an
 // pendingResult is that of a write which may not have been sent yet.
 type pendingResult struct {
 	await    func() error
+	answered bool
 	affected int64
+	// unchanged, if set, gives the error for having changed no row.
+	unchanged func() error
+}
+
+// MustChange fails with unchanged if a write changed no row. In a Pipeline it does not wait to
+// learn that, and the error comes as the write's own would.
+func MustChange(result sql.Result, unchanged func() error) error {
+	if pending, piped := result.(*pendingResult); piped && !pending.answered {
+		pending.unchanged = unchanged
+		return nil
+	}
+	affected, err := result.RowsAffected()
+	if err == nil && affected == 0 {
+		return unchanged()
+	}
+	return err
 }
 
 func (p *pendingResult) RowsAffected() (int64, error) {

@@ -79,3 +79,28 @@ func TestPostgresLearnsOfATableThatHasGrown(t *testing.T) {
 		return dbtest.Int(t, database, "SELECT CAST(reltuples AS BIGINT) FROM pg_class WHERE relname = 'Young one'") == 500
 	})
 }
+
+func TestAWriteThatMustChangeARowUndoesItsPipelineIfItDoesNot(t *testing.T) {
+	withPiped(t, func(t *testing.T, database *db.DB) {
+		ctx, unchanged := t.Context(), errors.New("unchanged")
+		raise := func(n int) error {
+			return database.Write(ctx, func(tx *db.Tx) error {
+				return tx.Pipeline(ctx, func() error {
+					result, err := tx.ExecContext(ctx, "UPDATE piped SET n = n + 1 WHERE n = $1", n)
+					if err == nil {
+						err = db.MustChange(result, func() error { return unchanged })
+					}
+					if err == nil {
+						_, err = tx.ExecContext(ctx, insertPiped, 100*n)
+					}
+					return err
+				})
+			})
+		}
+		dbtest.Exec(t, database, insertPiped, 1)
+		missed, hit := raise(5), raise(1)
+		if sum := dbtest.Int(t, database, "SELECT sum(n) FROM piped"); !errors.Is(missed, unchanged) || hit != nil || sum != 102 {
+			t.Errorf("a miss gave %v and a hit %v, and the rows sum to %d", missed, hit, sum)
+		}
+	})
+}

@@ -19,7 +19,7 @@ SELECT * FROM orders WHERE city_id = $1 AND id = $2;
 -- name: listWorkingOrders :many
 SELECT * FROM orders WHERE city_id = $1 AND id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(ids) AS TEXT)));
 
--- name: updateOrder :execrows
+-- name: updateOrder :execresult
 UPDATE orders
 SET status = $3, alarm = $4, job_id = $5, waived_fen = $6, paid_fen = $7, refund_owed_fen = $8, refunded_fen = $9, ended_at = $10,
     open_until_at = $12, drawn_fen = $13, pay_by_at = $14, version = version + 1
