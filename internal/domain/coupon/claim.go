@@ -12,7 +12,6 @@ import (
 	"shangmen/internal/base/id"
 	"shangmen/internal/infra/batch"
 	"shangmen/internal/infra/db"
-	"shangmen/internal/infra/front"
 )
 
 // claimsPerBatch keeps one transaction from holding up other writers.
@@ -51,8 +50,6 @@ func (s *Service) Claim(ctx context.Context, who actor.Actor, wanted id.Campaign
 	if err != nil {
 		return Held{}, err
 	}
-	// Claims that kept their turns while they wait for the disk would stop everyone else, and make small batches.
-	front.StepAside(ctx)
 	mine := &claim{customer: who.Account}
 	if err := gate.queue.Do(ctx, mine); err != nil {
 		return Held{}, err

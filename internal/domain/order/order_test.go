@@ -63,6 +63,16 @@ func TestAChangeToAStaleOrWrongStateWritesNothing(t *testing.T) {
 		if _, err := apply(stale, order.Close); !errors.Is(err, db.ErrRetry) {
 			t.Errorf("a stale change gave %v", err)
 		}
+		// Here its event fails too, in the same trip to the database.
+		err := w.DB.Write(t.Context(), func(tx *db.Tx) error {
+			return tx.Pipeline(t.Context(), func() error {
+				_, err := order.Apply(t.Context(), tx, stale, order.Change{Action: order.Close, Who: actor.Platform})
+				return err
+			})
+		})
+		if !errors.Is(err, db.ErrRetry) {
+			t.Errorf("in a pipeline it gave %v", err)
+		}
 		w.Refused(order.ErrWrongState.With("status", "assigned"))(apply(current, order.Finish))
 		if got := w.Order(o); !reflect.DeepEqual(got, current) || len(w.Events(o)) != 3 {
 			t.Errorf("the order is now %+v", got)

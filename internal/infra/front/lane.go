@@ -72,6 +72,9 @@ func (l *lane) giveBack() { <-l.turns }
 
 // learn may lose a rival's update, which an average can spare.
 func (l *lane) learn(turn time.Duration) {
-	usual := l.usual.Load()
-	l.usual.Store(usual + (int64(min(turn, longestWait))-usual)/int64(max(leastSmoothing, smoothingRounds*cap(l.turns))))
+	usual, smoothing := l.usual.Load(), max(leastSmoothing, smoothingRounds*cap(l.turns))
+	if int64(turn) < usual && l.queued.Load() == 0 {
+		smoothing = leastSmoothing // an overload that is over must not have the next crowd refused
+	}
+	l.usual.Store(usual + (int64(min(turn, longestWait))-usual)/int64(smoothing))
 }

@@ -20,4 +20,8 @@ func TestOneBriefStallIsNotOverloadButSlowWorkIs(t *testing.T) {
 	if rounds(3, 300*time.Millisecond); !l.hopeless(crowd) {
 		t.Error("a crowd is let in behind five seconds of work")
 	}
+	rounds(16, longestWait)
+	if rounds(4, time.Millisecond); l.hopeless(crowd) {
+		t.Error("a crowd is refused long after the queue has gone")
+	}
 }
