@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"shangmen/internal/base/actor"
@@ -73,6 +74,7 @@ func serveShop[In, Out any](p shopReplies, e endpoint, answer func(*catalog.Shop
 			if err != nil {
 				return err
 			}
+			question.query = strings.Clone(question.query) // it is part of the request's line, which may be long
 			p.cache.Set(question, reply)
 		}
 		w.Header().Set("Content-Type", jsonType)

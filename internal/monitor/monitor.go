@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -43,26 +42,12 @@ type Monitor struct {
 	answers  *prometheus.CounterVec
 	shed     prometheus.Counter
 	draining atomic.Bool
-
-	// meters spares each request the checking and hashing of its labels.
-	mu     sync.RWMutex
-	meters map[answer]meters
-}
-
-type answer struct {
-	route  string
-	status int
-}
-
-type meters struct {
-	count   prometheus.Counter
-	latency prometheus.Observer
 }
 
 // Watch returns the monitor of a node that is about to serve.
 func Watch(config Config) *Monitor {
 	m := &Monitor{
-		config: config, registry: prometheus.NewRegistry(), meters: map[answer]meters{},
+		config: config, registry: prometheus.NewRegistry(),
 		latency: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Namespace: namespace, Name: "http_request_duration_seconds", Help: "From a request's headers to the start of its reply.",
 			Buckets: []float64{0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10},
@@ -79,30 +64,16 @@ func Watch(config Config) *Monitor {
 	return m
 }
 
-func (m *Monitor) metersOf(a answer) meters {
-	m.mu.RLock()
-	found, known := m.meters[a]
-	m.mu.RUnlock()
-	if !known {
-		found = meters{m.answers.WithLabelValues(a.route, strconv.Itoa(a.status)), m.latency.WithLabelValues(a.route)}
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		m.meters[a] = found
-	}
-	return found
-}
-
 // Observe counts a request. Only its route is recorded: a path or a query may hold a key or a phone number.
 func (m *Monitor) Observe(r *http.Request, outcome front.Outcome) {
 	route := r.Pattern
 	if route == "" || route == "/" {
 		route = "none"
 	}
-	meters := m.metersOf(answer{route, outcome.Status})
-	if meters.count.Inc(); outcome.Shed {
+	if m.answers.WithLabelValues(route, strconv.Itoa(outcome.Status)).Inc(); outcome.Shed {
 		m.shed.Inc()
 	} else {
-		meters.latency.Observe(outcome.Took.Seconds())
+		m.latency.WithLabelValues(route).Observe(outcome.Took.Seconds())
 	}
 	level, message := slog.LevelInfo, "request"
 	switch {

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -44,15 +45,8 @@ type Session struct {
 
 type claims struct {
 	jwt.RegisteredClaims
-	// Expires is in seconds. It hides the library's field, which is slow to decode.
-	Expires int64  `json:"exp"`
-	Epoch   int64  `json:"epoch"`
-	Phone   LinkID `json:"phone,omitzero"`
-}
-
-// GetExpirationTime implements jwt.Claims.
-func (c claims) GetExpirationTime() (*jwt.NumericDate, error) {
-	return &jwt.NumericDate{Time: time.Unix(c.Expires, 0)}, nil
+	Epoch int64  `json:"epoch"`
+	Phone LinkID `json:"phone,omitzero"`
 }
 
 // bearer is what a genuine token says.
@@ -143,8 +137,8 @@ func (s *Service) sign(p Profile, phone LinkID) (Session, error) {
 		life, tokenLife = PhoneLife, phoneTokenLife
 	}
 	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
-		RegisteredClaims: jwt.RegisteredClaims{Subject: p.Account.String()},
-		Expires:          now.Add(tokenLife).Unix(), Epoch: p.epoch, Phone: phone,
+		RegisteredClaims: jwt.RegisteredClaims{Subject: p.Account.String(), ExpiresAt: jwt.NewNumericDate(now.Add(tokenLife))},
+		Epoch:            p.epoch, Phone: phone,
 	}).SignedString(s.signingKey)
 	return Session{Token: Token(signed), Expires: now.Add(life), Profile: p}, err
 }
@@ -186,8 +180,8 @@ func (s *Service) verify(token Token) (bearer, error) {
 	if err != nil {
 		return bearer{}, err
 	}
-	b := bearer{account: account, epoch: signed.Epoch, phone: signed.Phone, expires: time.Unix(signed.Expires, 0)}
-	s.sessions.bearers.Set(token, b)
+	b := bearer{account: account, epoch: signed.Epoch, phone: signed.Phone, expires: signed.ExpiresAt.Time}
+	s.sessions.bearers.Set(Token(strings.Clone(string(token))), b) // it is part of a header, which may be long
 	return b, nil
 }
 
