@@ -13,6 +13,9 @@ import (
 // Resync is what Run does each minute.
 func (s *Service) Resync(ctx context.Context) error { return s.boards.resync(ctx) }
 
+// MendHolds is what Run does in each round.
+func (s *Service) MendHolds(ctx context.Context) error { return s.mendHolds(ctx) }
+
 // GrabTogether makes the one transaction that grabs share when they happen to come at the same moment.
 func (s *Service) GrabTogether(ctx context.Context, who []actor.Actor, orders []id.Order) error {
 	var grabs []*grabbing

@@ -124,7 +124,10 @@ func (s *Service) mend(ctx context.Context, d Diary) (err error) {
 	b := d.board
 	b.mending.Lock()
 	defer b.mending.Unlock()
-	if err := cmp.Or(b.ready(ctx), b.refreshOrders(ctx), b.refreshProviders(ctx)); err != nil {
+	if err := b.ready(ctx); err != nil {
+		return err // a board that has never loaded has nothing to refresh
+	}
+	if err := cmp.Or(b.refreshOrders(ctx), b.refreshProviders(ctx)); err != nil {
 		return err
 	}
 	defer func() {
