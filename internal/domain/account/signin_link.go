@@ -65,7 +65,37 @@ func openLink(ctx context.Context, q db.Querier, key LinkKey, secret ViewSecret,
 	if err == nil && owner.FrozenAt != 0 {
 		err = ErrFrozen
 	}
+	if err == nil && link.UsedAt == 0 {
+		err = checkIssuer(ctx, q, link)
+	}
 	return link, owner, err
+}
+
+// checkIssuer voids a link that its maker could no longer make, as once its owner has a bank account.
+func checkIssuer(ctx context.Context, q db.Querier, link SignInLink) error {
+	if link.IssuerID == 0 {
+		return nil
+	}
+	issuer, err := LoadProfile(ctx, q, link.IssuerID)
+	if err != nil {
+		return err
+	}
+	h, _, err := vet(ctx, q, issuer.Actor, link.AccountID)
+	if err == nil && (h.Refusal != nil || issuer.RequireStaff(LinkIssuers...) != nil) {
+		return ErrLinkVoid
+	}
+	return err
+}
+
+// RecheckLinks revokes the unused links, to or by an account, that a change has made void, so that staff see who needs another.
+func RecheckLinks(ctx context.Context, tx *db.Tx, account id.Account) error {
+	links, err := New(tx).listUnusedLinks(ctx, listUnusedLinksParams{AccountID: account, Now: tx.Now})
+	for i := 0; err == nil && i < len(links); i++ {
+		if err = checkIssuer(ctx, tx, links[i]); errors.Is(err, ErrLinkVoid) {
+			err = revoke(ctx, tx, links[i].AccountID, links[i].ID)
+		}
+	}
+	return err
 }
 
 // PeekAtLink says which a sign-in link is and whose, without using it up. One that no longer works

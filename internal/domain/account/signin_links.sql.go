@@ -156,6 +156,52 @@ func (q *Queries) listLiveLinks(ctx context.Context, arg listLiveLinksParams) ([
 	return items, nil
 }
 
+const listUnusedLinks = `-- name: listUnusedLinks :many
+SELECT id, account_id, digest, issuer_id, created_at, expires_at, revoked_at, used_at, seen_at, taker, system, in_wechat FROM sign_in_links
+WHERE (account_id = $1 OR issuer_id = $1) AND used_at = 0 AND revoked_at = 0 AND expires_at > $2 ORDER BY id
+`
+
+type listUnusedLinksParams struct {
+	AccountID id.Account
+	Now       clock.Instant
+}
+
+func (q *Queries) listUnusedLinks(ctx context.Context, arg listUnusedLinksParams) ([]SignInLink, error) {
+	rows, err := q.db.QueryContext(ctx, listUnusedLinks, arg.AccountID, arg.Now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SignInLink
+	for rows.Next() {
+		var i SignInLink
+		if err := rows.Scan(
+			&i.ID,
+			&i.AccountID,
+			&i.Digest,
+			&i.IssuerID,
+			&i.CreatedAt,
+			&i.ExpiresAt,
+			&i.RevokedAt,
+			&i.UsedAt,
+			&i.SeenAt,
+			&i.Taker,
+			&i.System,
+			&i.InWechat,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const noteSession = `-- name: noteSession :exec
 UPDATE accounts SET session_until_at = $3 WHERE id = $1 AND session_epoch = $2
 `

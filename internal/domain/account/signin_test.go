@@ -299,6 +299,7 @@ func TestRevokingAPhoneEndsTheSessionsThatItsWeChatStarted(t *testing.T) {
 		again := throughWeChat()
 		l.gives(nil, l.RevokeLink(ctx, actor.Platform, customer.Account, l.LinkOf(lost.Token)))
 		l.gives(fault.ErrUnauthenticated, errorOf(l.Authenticate(ctx, again)))
+		l.gives(fault.ErrUnauthenticated, l.LinkWeChatWeb(ctx, customer, l.LinkOf(lost.Token), l.wechat.WebCode("in-web", ""), "a"))
 		l.gives(nil, errorOf(l.Authenticate(ctx, byCode.Token)))
 	})
 }

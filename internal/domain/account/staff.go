@@ -173,6 +173,9 @@ func (s *Service) EditStaff(ctx context.Context, who actor.Actor, account id.Acc
 		if err := keepSomeoneInCharge(ctx, tx, before); err != nil {
 			return Profile{}, err
 		}
+		if err := RecheckLinks(ctx, tx, account); err != nil {
+			return Profile{}, err
+		}
 		return after, recordRights(ctx, tx, ActionEditStaff, who, after)
 	})
 }

@@ -87,14 +87,25 @@ func (s *Service) LinkWeChatWeb(ctx context.Context, who actor.Actor, phone Link
 	if err := who.Require(LinkRoles...); err != nil {
 		return err
 	}
+	before, err := LoadProfile(ctx, s.db.Reader(), who.Account)
+	if err != nil {
+		return err
+	}
 	user, err := s.identifyBrowser(ctx, code, from)
 	if err != nil {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *db.Tx) error {
-		p, err := LoadProfile(ctx, tx, who.Account)
+		p, err := lockProfile(ctx, tx, who.Account)
+		var link SignInLink
+		if err == nil && phone != 0 {
+			link, err = New(tx).getSignInLink(ctx, phone)
+		}
 		if err != nil {
 			return err
+		}
+		if p.epoch != before.epoch || link.RevokedAt != 0 {
+			return fault.ErrUnauthenticated // the session ended while WeChat was asked
 		}
 		return bindWeChat(ctx, tx, p, user, phone)
 	})

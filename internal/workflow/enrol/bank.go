@@ -10,6 +10,7 @@ import (
 	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/ident"
+	"shangmen/internal/domain/account"
 	"shangmen/internal/domain/provider"
 	"shangmen/internal/infra/journal"
 	"shangmen/internal/infra/upload"
@@ -64,6 +65,9 @@ func (s *Service) SetBankAccount(ctx context.Context, who actor.Actor, wanted id
 			return err
 		}
 		if err := h.lock.SaveBankAccount(ctx, h.tx, stored); err != nil {
+			return err
+		}
+		if err := account.RecheckLinks(ctx, h.tx, h.Account); err != nil {
 			return err
 		}
 		return bankSet.RecordAnyone(ctx, h.tx, who, journal.Deed{City: ref.City, Subject: int64(ref.ID), Person: h.Account})

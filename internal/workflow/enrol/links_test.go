@@ -137,6 +137,19 @@ func TestWhoMayLetWhomIn(t *testing.T) {
 		w.Refused(fault.ErrForbidden)(w.Accounts.IssueLink(ctx, w.Account(actor.Finance, "财务"), worker.Account, 1, ""))
 		w.Refused(fault.ErrOutOfRange.On("days"))(w.Accounts.IssueLink(ctx, admin, worker.Account, account.MaxLinkDays+1, ""))
 
+		t.Log("a link lasts only while its maker could make it again")
+		soonPaid := w.Worker("新来的", 0)
+		spare := must(w.Accounts.IssueLink(ctx, support, soonPaid.Account, 30, ""))
+		w.Done(w.Enrol.SetBankAccount(ctx, soonPaid, soonPaid.Provider, enrol.NewBankAccount{Holder: "新来的", Bank: "某银行", Number: card}))
+		w.Refused(account.ErrLinkVoid)(use(w, spare, ""))
+		if listed := must(w.Accounts.Access(ctx, admin, soonPaid.Account)).Unused; len(listed) > 0 {
+			t.Errorf("staff still see %+v", listed)
+		}
+		demoted := w.Account(actor.Support, "调岗的")
+		spare = must(w.Accounts.IssueLink(ctx, demoted, worker.Account, 30, ""))
+		w.Done(w.Accounts.EditStaff(ctx, admin, demoted.Account, account.StaffDetails{Name: "调岗的", Login: "moved", Role: actor.Dispatcher}))
+		w.Refused(account.ErrLinkVoid)(use(w, spare, ""))
+
 		t.Log("whoever leaves takes no links along")
 		session := must(use(w, sheet[0], ""))
 		w.Refused(account.ErrLinkSpent)(w.Accounts.IssueLink(ctx, support, worker.Account, 3, "once"))

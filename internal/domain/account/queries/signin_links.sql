@@ -29,6 +29,10 @@ UPDATE sign_in_links SET revoked_at = $2 WHERE account_id = $1 AND revoked_at = 
 UPDATE sign_in_links SET revoked_at = sqlc.arg(now)
 WHERE issuer_id = sqlc.arg(issuer_id) AND used_at = 0 AND revoked_at = 0 AND expires_at > sqlc.arg(now);
 
+-- name: listUnusedLinks :many
+SELECT * FROM sign_in_links
+WHERE (account_id = $1 OR issuer_id = $1) AND used_at = 0 AND revoked_at = 0 AND expires_at > sqlc.arg(now) ORDER BY id;
+
 -- name: deleteOldSignInLinks :exec
 DELETE FROM sign_in_links WHERE expires_at < $1;
 
