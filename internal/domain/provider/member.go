@@ -62,7 +62,17 @@ func (p Locked) RemoveMember(ctx context.Context, tx *db.Tx, member id.Member) e
 		}
 		return ErrMemberBusy.With("orders", strings.Join(numbers, ", "))
 	}
-	return oneRow(New(tx).removeMember(ctx, removeMemberParams{CityID: p.City, ProviderID: p.ID, ID: member, RemovedAt: tx.Now}))
+	if err := oneRow(New(tx).removeMember(ctx, removeMemberParams{CityID: p.City, ProviderID: p.ID, ID: member, RemovedAt: tx.Now})); err != nil {
+		return err
+	}
+	// Their time off would go on counting against those who are left.
+	leaves, err := LeavesOf(ctx, tx, p.Ref, tx.Now)
+	for i := 0; err == nil && i < len(leaves); i++ {
+		if leaves[i].MemberID == member {
+			err = p.CancelLeave(ctx, tx, leaves[i])
+		}
+	}
+	return err
 }
 
 func oneRow(changed int64, err error) error {

@@ -23,7 +23,7 @@ const maxNameChars = 50
 var (
 	ErrOtherCity    = fault.Define(fault.Conflict, "phone_in_other_city", "This phone number belongs to a worker or agency in {{.city}}.")
 	ErrCityDisabled = fault.Define(fault.Conflict, "city_not_recruiting", "{{.city}} is disabled, and takes no new workers or agencies.")
-	ErrSettled      = fault.Define(fault.Conflict, "city_settled", "The city cannot change once there are documents, a bank account, staff or jobs in it.")
+	ErrSettled      = fault.Define(fault.Conflict, "city_settled", "The city cannot change once there are documents, a bank account, staff, jobs or regular customers in it.")
 	ErrHasAccount   = fault.Define(fault.Conflict, "password_not_settable",
 		"This phone number has already signed in. Add it without a password, then set one on its account.")
 	ErrLapsed = fault.Define(fault.Conflict, "certificate_lapsed",

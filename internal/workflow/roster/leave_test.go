@@ -204,6 +204,16 @@ func TestAnAgencysSickPersonIsReplacedFromItsOwnList(t *testing.T) {
 	})
 }
 
+func TestSomeoneWhoLeavesAnAgencyTakesTheirTimeOffAlong(t *testing.T) {
+	w := apptest.New(t)
+	w.Honest()
+	agency, away := w.Agency("甲", 0)
+	w.Member(agency, "留下的")
+	w.Done(w.Roster.EnterLeave(t.Context(), agency, roster.TimeOff{Member: away, Kind: provider.TimeOff, From: w.On(1, "00:00"), Until: w.On(9, "00:00")}))
+	w.Must(w.Enrol.RemoveMember(t.Context(), agency, agency.Provider, away))
+	w.Grab(agency, w.Book(w.Customer(0), w.On(2, "09:00"), 1))
+}
+
 func TestADaysPlanKeepsClearOfTimeOff(t *testing.T) {
 	w := apptest.New(t)
 	w.Configure(func(s *catalog.Settings) { s.Mode = catalog.Manual })

@@ -41,6 +41,8 @@ WHERE providers.city_id = $1 AND providers.id = $2 AND providers.suspended_until
   AND NOT EXISTS (SELECT 1 FROM all_jobs j WHERE j.city_id = $1 AND j.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM offers f WHERE f.city_id = $1 AND f.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM past_offers f WHERE f.city_id = $1 AND f.provider_id = $2)
+  AND NOT EXISTS (SELECT 1 FROM orders o WHERE o.city_id = $1 AND o.wanted_id = $2 AND o.ended_at = 0)
+  AND NOT EXISTS (SELECT 1 FROM series s WHERE s.city_id = $1 AND s.provider_id = $2 AND s.status <> 'ended')
   AND NOT EXISTS (SELECT 1 FROM earnings e WHERE e.city_id = $1 AND e.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM base_pay b WHERE b.city_id = $1 AND b.provider_id = $2)
   AND NOT EXISTS (SELECT 1 FROM calendar e WHERE e.city_id = $1 AND e.provider_id = $2)
