@@ -125,7 +125,7 @@ func (c customerRun) saveDetails(ctx context.Context, customer id.Account, row c
 	if noted {
 		delete(stored, fieldNote)
 	}
-	c.named[customer] = c.named[customer] || names && err == nil
+	c.named[customer] = c.named[customer] || row.name != "" && err == nil
 	return err
 }
 

@@ -12,6 +12,7 @@ import (
 	"shangmen/internal/base/geo"
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/paging"
+	"shangmen/internal/infra/db/dbtest"
 )
 
 func estates(w *apptest.World) office   { return office{w, importer.Estates, actor.Platform} }
@@ -77,6 +78,9 @@ func TestAFirmsOwnListOfCustomers(t *testing.T) {
 			}
 		}
 		o.imports(file, 0, 0, 5)
+		dbtest.Exec(t, w.DB, "UPDATE addresses SET preference = 1 WHERE detail = '8-101'")
+		o.imports(file, 0, 0, 5)
+		dbtest.Exec(t, w.DB, "UPDATE addresses SET preference = 0")
 
 		r = o.imports("姓名,手机,地址,坐标,等级\n陈小姐,13900000001,西湖区翠苑一区3栋2单元501,120.125 30.295,常客\n陈妈妈,13900000001,大关东苑81-01,120.16 30.31,\n", 0, 1, 1)
 		if was := (importer.Values{"name": "陈女士", "level": "vip", "lng": "120.12", "lat": "30.29"}); !maps.Equal(r.Rows[0].Was, was) || r.Remarks["position_kept"] != 1 {

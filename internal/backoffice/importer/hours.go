@@ -27,13 +27,15 @@ var (
 		"周一", "mon", "周二", "tue", "周三", "wed", "周四", "thu", "周五", "fri", "周六", "sat", "周日", "sun", "周天", "sun",
 		"星期一", "mon", "星期二", "tue", "星期三", "wed", "星期四", "thu", "星期五", "fri", "星期六", "sat", "星期日", "sun", "星期天", "sun",
 		"monday", "mon", "tuesday", "tue", "wednesday", "wed", "thursday", "thu", "friday", "fri", "saturday", "sat", "sunday", "sun",
-		"工作日", "mon-fri", "weekdays", "mon-fri", "周末", "sat-sun", "weekends", "sat-sun", "每天", "mon-sun", "每日", "mon-sun", "daily", "mon-sun",
+		"工作日", "mon-fri", "weekdays", "mon-fri", "周末", "sat-sun", "weekends", "sat-sun", "每天", "daily", "每日", "daily",
 	)
 	chineseDays = strings.NewReplacer("Mon", "周一", "Tue", "周二", "Wed", "周三", "Thu", "周四", "Fri", "周五", "Sat", "周六", "Sun", "周日")
 
 	dayNames    = []string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}
 	leadingDays = regexp.MustCompile(`^[ ,、]*(sun|mon|tue|wed|thu|fri|sat)(?: ?(?:[-~–—〜至到]|to) ?(sun|mon|tue|wed|thu|fri|sat))?:?`)
 	daysOff     = regexp.MustCompile(`\(?每?((?:(?:sun|mon|tue|wed|thu|fri|sat)[-、]?)+) ?(?:休息?|off)\)?`)
+	// Beside days that are named, daily means each of them.
+	dailyBesideDays = regexp.MustCompile(`(sun|mon|tue|wed|thu|fri|sat)[ ,:]*daily|daily[ ,:]*(sun|mon|tue|wed|thu|fri|sat)`)
 	// morningToEvening is 早8晚6, and nextSpan a space between two spans.
 	morningToEvening = regexp.MustCompile(`早上?([\d:点半]+)晚`)
 	nextSpan         = regexp.MustCompile(`([-~至到][\d:点半]+) +([^ap ])`)
@@ -43,6 +45,7 @@ var (
 // that name no days are for the days named last, or else for every day but those off, as in 周日休.
 func parseWeek(text string) (week fit.Hours, ok bool) {
 	text = englishDays.Replace(strings.ToLower(norm.NFKC.String(text)))
+	text = strings.ReplaceAll(dailyBesideDays.ReplaceAllString(text, "$1$2"), "daily", "mon-sun")
 	text = nextSpan.ReplaceAllString(morningToEvening.ReplaceAllString(text, "上午$1-下午"), "$1,$2")
 	var off []time.Weekday
 	text = daysOff.ReplaceAllStringFunc(text, func(rest string) string {

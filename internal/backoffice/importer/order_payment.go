@@ -57,12 +57,15 @@ type paymentRow struct {
 }
 
 var (
+	depositTitle = regexp.MustCompile(`(?i)[定订]金|deposit`)
+	saysWhole    = regexp.MustCompile(`(?i)[全清]|full`)
 	hasDigit     = regexp.MustCompile(`\pN`)
 	yesOrNoWords = map[bool]settlement{true: paidInFull, false: unpaid}
 )
 
 func readPayment(row *sheet.Row) (p paymentRow) {
 	p.owing = readAmount(row, fieldOwing)
+	deposited := false
 	for _, field := range []Field{fieldPaid, fieldPayment} {
 		cell := norm.NFKC.String(cellText(row, field))
 		word := paymentNamed(cell)
@@ -81,6 +84,9 @@ func readPayment(row *sheet.Row) (p paymentRow) {
 				row.Refuse(string(field), ErrNotPayment)
 			}
 		}
+		if word == paidInFull && depositTitle.MatchString(row.Title(string(field))) && !saysWhole.MatchString(cell) {
+			word, deposited = "", true
+		}
 		if word != "" && p.said != "" && word != p.said && p.said != byPack {
 			row.Refuse(string(field), ErrTwoPayments)
 		}
@@ -91,6 +97,9 @@ func readPayment(row *sheet.Row) (p paymentRow) {
 		p.said = byPack
 	}
 	p.said = cmp.Or(p.said, paymentNamed(cellText(row, fieldStatus)))
+	if deposited && p.said == "" && p.owing == nil {
+		p.said = paidInPart // so the amount is needed
+	}
 	return p
 }
 

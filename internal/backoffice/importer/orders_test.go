@@ -277,6 +277,34 @@ func TestWhatABookingCostsAndWhoGoes(t *testing.T) {
 	w.Refused(fault.ErrForbidden)(bookings(w).as(w.Account(actor.Support, "客服")).try(diaryHeader, true))
 }
 
+func TestAHeaderSaysWhatItsCellsLeaveOut(t *testing.T) {
+	w := apptest.New(t)
+	for _, c := range []struct{ titles, cells, want string }{
+		{"小时数", "16", "960 0.00"},
+		{"工时", "24", "1440 0.00"},
+		{"工时", "90", "90 0.00"},
+		{"Hours", "90", "cell_not_length"},
+		{"Minutes", "10", "cell_not_length"},
+		{"时长,定金", "2,已付", "import_two_payments"},
+		{"时长,Deposit", "2,√", "import_two_payments"},
+		{"时长,定金,待收", "2,已付,250", "120 50.00"},
+		{"时长,定金,付款状态", "2,已付,已付清", "120 300.00"},
+		{"时长,定金", "2,付清", "120 300.00"},
+	} {
+		r, _ := bookings(w).try("电话,地址,项目,时间,价格,"+c.titles+"\n13900000001,一号,日常保洁,2027-03-06 8:00,300,"+c.cells+"\n", true)
+		var got string
+		for _, p := range r.Problems {
+			got += string(p.Code)
+		}
+		for _, row := range r.Rows {
+			got += row.Values["minutes"] + " " + row.Values["paid"]
+		}
+		if got != c.want {
+			t.Errorf("%s under %s: got %q, want %q", c.cells, c.titles, got, c.want)
+		}
+	}
+}
+
 func BenchmarkImportBookings(b *testing.B) {
 	for _, n := range []int{300, 3000, importer.MaxRows} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {

@@ -19,6 +19,7 @@ var (
 	ErrNotPattern = fault.Define(fault.Invalid, "import_not_pattern",
 		"Say on which days, such as: weekly Mon, Wed 09:00; fortnightly Sat 14:00; monthly 15th 09:00; monthly 1st Sat 09:00.")
 	ErrVisitCount = fault.Define(fault.Invalid, "import_visit_count", "The number of visits is not the number of days that are named. Name each day.")
+	ErrTwoRhythms = fault.Define(fault.Invalid, "import_two_rhythms", "These days do not all come in the same weeks. Give each its own row.")
 	ErrWhichWeeks = fault.Define(fault.Invalid, "import_which_weeks", "Odd and even weeks can be counted in more than one way. Give the date of any one visit as the first day.")
 )
 
@@ -30,12 +31,12 @@ type rhythm struct {
 	vague  bool
 }
 
-const weekdayDigits = "日一二三四五六"
+const weekdayDigits, everyDay = "日一二三四五六", "每天"
 
 // rewrites bring the ways to write a pattern down to one, in this order.
 var rewrites = func() (steps []func(string) string) {
 	pairs := []string{
-		`EVERY (OTHER|2|TWO)( WEEKS?)?|FORTNIGHTLY|BI-?WEEKLY`, "隔周 ", `MONTHLY|EVERY MONTH|每个月`, "每月", `DAILY|EVERY DAY|每[天日]`, "周一至周日",
+		`EVERY (OTHER|2|TWO)( WEEKS?)?|FORTNIGHTLY|BI-?WEEKLY`, "隔周 ", `MONTHLY|EVERY MONTH|每个月`, "每月", `DAILY|EVERY DAY|每[天日]`, everyDay,
 		`WEEKDAYS|工作日`, "周一至周五", `WEEKENDS?|周末`, "周六周日", `WEEKLY|EVERY( WEEK)?|\b(AT|ON)\b|固定`, " ", `\bAND\b`, "、",
 		`个?(星期|礼拜)`, "周", `\(([一二三四五六日天][、,一二三四五六日天]*)\)`, " 周$1 ", `周天`, "周日", `月底`, "月31号", `\bLAST\b ?`, "最后一个",
 	}
@@ -53,6 +54,7 @@ var rewrites = func() (steps []func(string) string) {
 var (
 	visitCount    = regexp.MustCompile(`([一二两三四五六七1-7]) ?次`)
 	everyOther    = regexp.MustCompile(`每[两二2]个?周|每?隔一?个?周|^2周|两个?周|每?[单双]周`)
+	everyWeek     = regexp.MustCompile(`每个?(?:周|星期|礼拜)[一二三四五六日天1-7]|(?:^|[^-A-Z])WEEKLY`)
 	daysInDigits  = regexp.MustCompile(`周[1-7](?:[、,/]?[1-7])*(?:$|[^\d:点时.~-])`)
 	bareDays      = regexp.MustCompile(`^[一二三四五六日天1-7](?:[、,/ ]?[一二三四五六日天1-7])*$`)
 	toDayNames    = strings.NewReplacer("1", "一", "2", "二", "3", "三", "4", "四", "5", "五", "6", "六", "7", "日", "天", "日")
@@ -74,6 +76,7 @@ func parseRhythms(often, days, hours string, first time.Time) ([]rhythm, error) 
 		days = "周" + toDayNames.Replace(days)
 	}
 	text, visits := sheet.TimeInDigits(often+" "+days+" "+hours), 0
+	saysWeekly := everyWeek.MatchString(text)
 	for _, rewrite := range rewrites {
 		text = rewrite(text)
 	}
@@ -83,7 +86,10 @@ func parseRhythms(often, days, hours string, first time.Time) ([]rhythm, error) 
 		}
 		text = strings.Replace(text, parts[0], " ", 1)
 	}
-	text = daysInDigits.ReplaceAllStringFunc(text, toDayNames.Replace)
+	if text = daysInDigits.ReplaceAllStringFunc(text, toDayNames.Replace); runOfDays.MatchString(text) {
+		text = strings.ReplaceAll(text, everyDay, " ") // each of the days that are named
+	}
+	text = strings.ReplaceAll(text, everyDay, "周一至周日")
 	var rhythms []rhythm
 	var err error
 	switch before, month, monthly := strings.Cut(text, "每月"); {
@@ -91,6 +97,8 @@ func parseRhythms(often, days, hours string, first time.Time) ([]rhythm, error) 
 		rhythms, err = parseMonthly(trimMarks(month))
 	case strings.Contains(text, "单周") && first.IsZero():
 		err = ErrWhichWeeks
+	case everyOther.MatchString(text) && mixesWeeks(text, saysWeekly):
+		err = ErrTwoRhythms
 	case everyOther.MatchString(text):
 		rhythms, err = parseWeekly(roster.Fortnightly, everyOther.ReplaceAllString(text, "周"), first)
 	default:
@@ -104,6 +112,12 @@ func parseRhythms(often, days, hours string, first time.Time) ([]rhythm, error) 
 		err = ErrVisitCount
 	}
 	return rhythms, err
+}
+
+// mixesWeeks reports whether the fortnight in text is plainly not that of all its days.
+func mixesWeeks(text string, saysWeekly bool) bool {
+	runs := runOfDays.FindAllStringIndex(text, -1)
+	return strings.Contains(text, "单周") && strings.Contains(text, "双周") || len(runs) > 1 && (saysWeekly || runs[0][0] < everyOther.FindStringIndex(text)[0])
 }
 
 func trimMarks(text string) string { return strings.Trim(text, " 、,;:/()的每") }

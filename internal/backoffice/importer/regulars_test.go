@@ -14,8 +14,10 @@ import (
 	"shangmen/internal/domain/pack"
 	"shangmen/internal/domain/payment"
 	"shangmen/internal/domain/provider"
+	"shangmen/internal/infra/db/dbtest"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/workflow/booking"
+	"shangmen/internal/workflow/enrol"
 )
 
 const (
@@ -66,6 +68,11 @@ func TestPatternsAsPeopleWriteThem(t *testing.T) {
 		"每周1、7 8:30":                "weekly Mon, Sun 08:30",
 		"星期一至五十点":                   "weekly Mon, Tue, Wed, Thu, Fri 10:00",
 		"周一上午9点；周四下午2点":             "weekly Mon 09:00; weekly Thu 14:00",
+		"每天 9:00":                   "weekly Mon, Tue, Wed, Thu, Fri, Sat, Sun 09:00",
+		"工作日每天 9:00":                "weekly Mon, Tue, Wed, Thu, Fri 09:00",
+		"每天,周一至周三,9:00":             "weekly Mon, Tue, Wed 09:00",
+		"隔周一 9:00；隔周四 14:00":        "fortnightly Mon 09:00; fortnightly Thu 14:00",
+		"两周一次,每周六,9:00":             "fortnightly Sat 09:00",
 		"隔周六上午":                     "fortnightly Sat 09:00",
 		"两周一次,,9:00,2027-01-03":     "fortnightly Sun 09:00",
 		"每2周,礼拜天,9:00":              "fortnightly Sun 09:00",
@@ -74,14 +81,17 @@ func TestPatternsAsPeopleWriteThem(t *testing.T) {
 		"每月第一个周六,,9:00":             "monthly 1st Sat 09:00",
 		"monthly last Sat 9:00":     "monthly last Sat 09:00",
 
-		"每周两次,,9:00":   "import_not_pattern",
-		"每周两次,周一,9:00": "import_visit_count",
-		"每三周,周一,9:00":  "import_not_pattern",
-		"每月两次,周一,9:00": "import_not_pattern",
-		"半月一次,周一,9:00": "import_not_pattern",
-		"单周六 9:00":     "import_which_weeks",
-		"每周一":          "cell_not_span",
-		"周六三点":         "cell_small_hours",
+		"每周两次,,9:00":                     "import_not_pattern",
+		"每周两次,周一,9:00":                   "import_visit_count",
+		"每三周,周一,9:00":                    "import_not_pattern",
+		"每月两次,周一,9:00":                   "import_not_pattern",
+		"半月一次,周一,9:00":                   "import_not_pattern",
+		"单周六 9:00":                       "import_which_weeks",
+		"周一 9:00；隔周四 14:00":              "import_two_rhythms",
+		"隔周四 14:00；每周一 9:00":             "import_two_rhythms",
+		"单周六 9:00；双周日 9:00,,,2027-03-06": "import_two_rhythms",
+		"每周一":                            "cell_not_span",
+		"周六三点":                           "cell_small_hours",
 	} {
 		got := read(cells)
 		if got != want {
@@ -117,6 +127,14 @@ func TestARegularKeepsItsWorkerPriceAndLength(t *testing.T) {
 		w.Done(w.Roster.End(t.Context(), w.Account(actor.Admin, "老板"), last.SeriesID))
 		remarked(t, regulars(w).imports(file, 0, 0, 1), "series_ended", 2)
 	})
+}
+
+func TestAWorkerWhomARegularWantsCannotChangeCity(t *testing.T) {
+	w := apptest.New(t)
+	workers(w).imports("姓名,手机号\n王芳,13800000001\n", 1, 0, 0)
+	regulars(w).imports("电话,地址,项目,周期,阿姨\n13900000001,一号,日常保洁,每周一 9:00,王芳\n", 1, 0, 0)
+	wanted := id.Provider(dbtest.Int(t, w.DB, "SELECT provider_id FROM series"))
+	w.Refused(enrol.ErrSettled.On("city_id"))(w.Enrol.Move(t.Context(), w.Account(actor.Admin, "店长"), wanted, w.OtherCity("宁波").City.ID))
 }
 
 func TestAVisitInBothFilesIsBookedOnce(t *testing.T) {

@@ -166,14 +166,18 @@ func (r *Row) Appointment(dayKey, timeKey, endKey string) (a Appointment) {
 			return Appointment{}
 		}
 	}
-	blamed := dayKey
-	if r.Has(timeKey) {
+	blamed, otherDay := dayKey, false
+	switch _, notSpan := ParseSpan(hours); {
+	case r.Has(timeKey) && hours != "" && ErrNotSpan.Is(notSpan):
+		err = ErrNotDay // what follows the date may move it, add another or cancel it
+		otherDay = strings.ContainsAny(hours, "0123456789")
+	case r.Has(timeKey):
 		blamed = timeKey
 		hours, err = r.addTime(&a.Day, hours, r.Written(timeKey))
-	} else if hours == "" {
+	case hours == "":
 		blamed, err = r.titled(timeKey, dayKey), ErrNoTimeOfDay
 	}
-	if !a.Midnight.IsZero() && clock.At(a.Midnight.AddDate(0, 0, 1)) <= r.table.now {
+	if !otherDay && !a.Midnight.IsZero() && clock.At(a.Midnight.AddDate(0, 0, 1)) <= r.table.now {
 		_ = a.setHours(hours)
 		return a
 	}

@@ -81,9 +81,11 @@ func ParseSpan(text string) (Span, error) {
 	case opens[0] != '0':
 		return Span{}, ErrSmallHours.With("afternoon", WallTime(from+halfDay)).With("night", strings.TrimPrefix(WallTime(from), "0"))
 	}
+	// An evening that is written as 18:00 ends on the 24-hour clock too.
+	twelveHour := fromMarked && until < halfDay+60 || from < dusk && until < halfDay
 	switch {
 	case !ends || until > from:
-	case !untilMarked && !strings.Contains(text, "次日") && until < min(from, halfDay) && until+halfDay > from:
+	case twelveHour && !untilMarked && !strings.Contains(text, "次日") && until < from && until+halfDay > from:
 		until += halfDay
 	case from >= dusk && until < from:
 		until += 2 * halfDay
@@ -109,7 +111,7 @@ func readMarkedTime(text string) (minute clock.Minutes, marked, ok bool) {
 	half := before
 	switch before {
 	case "凌晨":
-		half = "上午"
+		half, after = "", "AM"
 	case "中午", "上午":
 		// 上午12点 is noon, unlike 12 AM.
 		half = ""
@@ -141,7 +143,7 @@ func (r *Row) Length(key string) clock.Minutes {
 		minutes = float64(spelled)
 	} else if values, _ := readNumber(text, true); r.Has(key) && len(values) == 0 {
 		r.Refuse(key, ErrNotLength)
-	} else if minutes = r.Float(key, 0, float64(2*halfDay)); r.UnitOf(key) == "" && minutes <= mostBareHours {
+	} else if minutes = r.Float(key, 0, float64(2*halfDay)); r.UnitOf(key) == "" && countsHours(r.Title(key), minutes) {
 		minutes *= 60
 	}
 	if r.Has(key) && (minutes < leastLength || minutes > float64(2*halfDay)) {
@@ -149,4 +151,18 @@ func (r *Row) Length(key string) clock.Minutes {
 		return 0
 	}
 	return clock.Minutes(minutes + 0.5)
+}
+
+// countsHours reports whether a number with no unit is hours, going by its header or else by its size.
+func countsHours(title string, number float64) bool {
+	switch title = Fold(title); {
+	case strings.Contains(title, "小时"), strings.Contains(title, "hour"):
+		return true
+	case strings.Contains(title, "分钟"), strings.Contains(title, "minute"):
+		return false
+	case strings.Contains(title, "工时"):
+		return number <= 24
+	default:
+		return number <= mostBareHours
+	}
 }

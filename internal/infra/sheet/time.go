@@ -83,6 +83,7 @@ var (
 	weekday     = regexp.MustCompile(`^\(?(?:星期|周)[一二三四五六日天]\)? ?`)
 	offset      = regexp.MustCompile(` ?(?:Z|UTC|GMT|(?:UTC|GMT)?([+-])(\d{1,2}):?(\d\d)?)$`)
 	timeOfDay   = regexp.MustCompile(`^(上午|早上|下午|晚上)? ?(\d{1,2})(?:[:时点](\d{1,2})分?(?::?(\d\d(?:[.,]\d+)?)秒?)?|([时点]半?))? ?(AM|PM)?$`)
+	isoDivider  = regexp.MustCompile(`\dT\d`)
 	compactTime = regexp.MustCompile(`^(\d\d)(\d\d)(\d\d)?$`)
 )
 
@@ -105,7 +106,7 @@ func readTime(text string, zone *time.Location) (time.Time, error) {
 	if parts := offset.FindStringSubmatch(rest); parts != nil {
 		hours, minutes := atoi(parts[2]), atoi(parts[3])
 		// 09:00-11:00 is a span of time, not a clock far west of Greenwich.
-		span := parts[1] == "-" && !strings.Contains(strings.ToUpper(text), "T") && strings.Count(rest, ":") < 3
+		span := parts[1] == "-" && !isoDivider.MatchString(plain(text)) && strings.Count(rest, ":") < 3
 		if span || hours > 14 || minutes > 59 {
 			return time.Time{}, ErrNotTime
 		}
@@ -173,7 +174,10 @@ func readTimeOfDay(text string) (time.Duration, bool) {
 		if hour > 12 {
 			return 0, false
 		}
-		hour %= 12
+		// 上午12点 is noon, but with seconds it is how Windows writes midnight.
+		if half == "AM" || parts[4] != "" {
+			hour %= 12
+		}
 	default:
 		if hour < 12 || hour == 12 && half == "晚上" {
 			hour += 12
@@ -187,6 +191,7 @@ var (
 	spanOfHours = regexp.MustCompile(`^(.+?) ?(?:[-~–—−〜至到]+|TO) ?(?:次日)?(.+)$`)
 	// twelveHourSpan ends at a time that does not say its half of the day, and does not start on the 24-hour clock.
 	twelveHourSpan = regexp.MustCompile(`^(?:\D|0?\d\D|1[0-2]).*(?:[-~–—−〜至到]|TO) ?[1-9][\d:点时分半]*$`)
+	bareTime       = regexp.MustCompile(`^[1-9][\d:]*$`)
 	bareHours      = regexp.MustCompile(`^(\d{1,2}) ?[-~] ?(\d{1,2})[点时]?$`)
 )
 
@@ -213,6 +218,9 @@ func ParseHours(cell string) (opens, closes clock.Minutes, ok bool) {
 	if parts := spanOfHours.FindStringSubmatch(cell); parts != nil {
 		from, fromOK := readTimeOfDay(parts[1])
 		until, untilOK := readTimeOfDay(parts[2])
+		if strings.HasSuffix(parts[2], "PM") && bareTime.MatchString(parts[1]) && from+12*time.Hour < until {
+			from += 12 * time.Hour // as in 1:00-5:00 PM
+		}
 		// Like 9-5, 8:30-5:30 may be on the 12-hour clock.
 		if fromOK && untilOK && (until >= from || until+12*time.Hour <= from || !twelveHourSpan.MatchString(cell)) {
 			return clock.Minutes(from/time.Minute) % 1440, clock.Minutes(until/time.Minute) % 1440, true
