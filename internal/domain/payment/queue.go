@@ -81,7 +81,7 @@ func (s *Service) ConfirmByHand(ctx context.Context, who actor.Actor, wanted id.
 		return err
 	}
 	return s.onOwed(ctx, who, wanted, refundedByHand, string(by)+": "+note, func(tx *db.Tx, books Books, r Refund, trade Trade) error {
-		if !r.Problem.WaitsForPerson() {
+		if _, absent := s.channels.Get(trade.Channel); !r.MayGoByHand() || (absent == nil && !r.Problem.WaitsForPerson()) {
 			return ErrRefundAtChannel
 		}
 		if err := fault.CheckChoice("channel", by, trade.WaysBack()...); err != nil {

@@ -49,6 +49,11 @@ var Problems = []Problem{ByHand, Rejected, Deferred, Abnormal, Slow}
 // WaitsForPerson reports whether no channel has the refund, or will be given it.
 func (p Problem) WaitsForPerson() bool { return p == ByHand || p == Rejected }
 
+// MayGoByHand also holds for one that has never been accepted, and whose channel is no longer set up.
+func (r Refund) MayGoByHand() bool {
+	return r.Problem.WaitsForPerson() || r.Problem != NoProblem && r.Status == RefundPending && r.Code == string(ErrUnknownChannel.Code)
+}
+
 // Number is the refund's present name at its channel.
 func (r Refund) Number() pay.RefundNumber {
 	if r.Round == 1 {

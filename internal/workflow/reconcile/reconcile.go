@@ -74,7 +74,7 @@ func (s *Service) catchUp(ctx context.Context, channel payment.ChannelName) erro
 		if !slices.Contains(checked, from) {
 			err = s.check(ctx, channel, from, nil)
 		}
-		if err != nil && now.Sub(from) > holdsUpFor && !errors.Is(err, pay.ErrUnavailable) && !errors.Is(err, errors.ErrUnsupported) {
+		if err != nil && now.Sub(from) > holdsUpFor && !errors.Is(err, errors.ErrUnsupported) {
 			s.log.Error("a bill cannot be read, so later days go ahead of it", "channel", channel, "day", from.In(pay.Beijing), "error", err)
 			err = nil
 		}

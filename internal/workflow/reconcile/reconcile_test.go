@@ -28,9 +28,14 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 type doctored struct {
 	*paysim.Channel
 	edit func([]pay.BillLine) []pay.BillLine
+	// lost is a day whose bill never comes.
+	lost time.Time
 }
 
 func (d *doctored) Bill(ctx context.Context, day time.Time) ([]pay.BillLine, error) {
+	if day.Equal(d.lost) {
+		return nil, pay.ErrUnavailable
+	}
 	lines, err := d.Channel.Bill(ctx, day)
 	if d.edit != nil {
 		lines = d.edit(lines)
@@ -97,4 +102,51 @@ func TestEachKindOfDifferenceIsListed(t *testing.T) {
 		finance.Cities = []id.City{w.City.ID}
 		w.Refused(fault.ErrForbidden)(w.Bills.Report(ctx, finance, "bank", today))
 	})
+}
+
+// paidThroughBank has one order, 20 days off, that was paid through a channel named bank.
+func paidThroughBank(t *testing.T) (*apptest.World, *doctored, id.Order) {
+	config := dbtest.SQLite(t)
+	config.Clock = clock.NewManual(apptest.Opening)
+	channel := &doctored{Channel: paysim.New(config.Clock, 1, paysim.Faults{})}
+	w := apptest.Open(t, app.Config{DB: config, Channels: payment.Channels{"bank": channel}})
+	c := w.Customer(0)
+	o := w.Place(c, w.On(20, "09:00"), 1)
+	checkout, err := w.Booking.Pay(t.Context(), c.Actor, o, payment.Way{Channel: "bank"})
+	w.Must(err)
+	channel.Scan(checkout.Trade.Prompt.QR)
+	w.Advance(w.At("12:00"))
+	return w, channel, o
+}
+
+func TestABillThatNeverComesHoldsUpLaterOnesForOnlySomeDays(t *testing.T) {
+	w, channel, _ := paidThroughBank(t)
+	channel.lost = w.At("00:00").In(pay.Beijing)
+	for _, c := range []struct{ day, checked int }{{3, 0}, {6, 5}} {
+		w.Advance(w.On(c.day, "12:00"))
+		_ = w.Bills.CatchUp(t.Context())
+		if bills, err := w.Bills.Summaries(t.Context(), actor.Platform, w.Clock.Now(), 30); err != nil || len(bills) != c.checked {
+			t.Errorf("after %d days, %d are checked: %v", c.day, len(bills), err)
+		}
+	}
+}
+
+func TestARefundWhoseChannelWasGivenUpCanGoByHand(t *testing.T) {
+	before, _, o := paidThroughBank(t)
+	config, ctx := before.Config, t.Context()
+	config.Channels = payment.Channels{payment.SandboxName: payment.Sandbox{}}
+	w := apptest.Reopen(t, config)
+	finance := w.Account(actor.Finance, "财务")
+	w.Done(w.Booking.Cancel(ctx, finance, o, booking.Cancellation{Reason: "改期"}))
+	refund := id.Refund(dbtest.Int(t, w.DB, "SELECT id FROM refunds"))
+	byHand := func(on *apptest.World) error {
+		return on.Payments.ConfirmByHand(ctx, finance, refund, payment.Transfer, "已转账")
+	}
+	w.Refused(payment.ErrRefundAtChannel)(nil, byHand(w))
+	w.Advance(w.At("15:00"))
+	w.Refused(payment.ErrRefundAtChannel)(nil, byHand(before))
+	w.Must(byHand(w))
+	if s := w.Order(o); s.RefundedFen != apptest.Price {
+		t.Errorf("%+v", s)
+	}
 }
