@@ -13,7 +13,7 @@ import (
 )
 
 const countManual = `-- name: countManual :one
-SELECT count(*) AS assigned, count(CASE WHEN via = 'desk' THEN 1 END) AS by_hand FROM decisions
+SELECT count(*) AS assigned, count(CASE WHEN via = 'desk' THEN 1 END) AS by_hand FROM all_decisions
 WHERE city_id = $1 AND outcome = 'assigned' AND since_at <> 0 AND decided_at >= $2 AND decided_at < $3
 `
 

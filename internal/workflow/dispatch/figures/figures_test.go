@@ -193,6 +193,8 @@ func TestTheAlarmNeedsASampleAndRingsAtTheCitysShare(t *testing.T) {
 		w.Configure(func(s *catalog.Settings) { s.ManualAlarmPercent = 21 })
 		alarm("[false {4 20} {1 10}]")
 		w.Clock.Advance(2 * day)
+		dbtest.Exec(t, w.DB, "INSERT INTO past_decisions SELECT * FROM decisions")
+		dbtest.Exec(t, w.DB, "DELETE FROM decisions")
 		alarm("[false {0 0} {6 31}]")
 	})
 }

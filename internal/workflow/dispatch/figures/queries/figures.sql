@@ -16,5 +16,5 @@ WHERE f.city_id = $1 AND f.offered_at >= sqlc.arg(since) AND f.offered_at < sqlc
 GROUP BY o.category_id, o.area, f.status, f.reason;
 
 -- name: countManual :one
-SELECT count(*) AS assigned, count(CASE WHEN via = 'desk' THEN 1 END) AS by_hand FROM decisions
+SELECT count(*) AS assigned, count(CASE WHEN via = 'desk' THEN 1 END) AS by_hand FROM all_decisions
 WHERE city_id = $1 AND outcome = 'assigned' AND since_at <> 0 AND decided_at >= sqlc.arg(since) AND decided_at < sqlc.arg(until);
