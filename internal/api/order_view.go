@@ -204,18 +204,17 @@ func (v viewer) job(s order.State) Job {
 	if v.Is(actor.Customer) {
 		return job
 	}
-	standing := s.Standing
+	payLeft, bonusLeft := s.PayStanding, s.BonusStanding
 	if j.Status == order.JobCancelled {
-		standing = func(whole money.Fen) money.Fen { return whole }
+		payLeft, bonusLeft = func(share order.Share) money.Fen { return share.Pay }, func(whole money.Fen) money.Fen { return whole }
 	}
-	pay, bonus := j.PayFen, j.BonusFen
+	own, bonus := j.Whole(), j.BonusFen
 	if v.Is(actor.Providers...) && len(s.Shares) > 0 && j.PayFen > 0 {
-		pay = s.PayOf(v.Provider)
-		bonus = bonus.Share(int64(pay), int64(j.PayFen))
+		own, bonus = s.ShareOf(v.Provider), s.BonusOf(v.Provider)
 	}
-	job.Pay, job.Bonus = new(standing(pay)), new(standing(bonus))
+	job.Pay, job.Bonus = new(payLeft(own)), new(bonusLeft(bonus))
 	if v.Is(actor.Staff...) {
-		job.Shares = each(s.Shares, func(share order.Share) CrewShare { return CrewShare{share.Provider, standing(share.Pay)} })
+		job.Shares = each(s.Shares, func(share order.Share) CrewShare { return CrewShare{share.Provider, payLeft(share)} })
 	}
 	if s.Terms == order.AfterService || j.Status != order.JobCancelled {
 		job.Collect = s.OwingFen()

@@ -19,6 +19,7 @@ import (
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/seal"
 	"shangmen/internal/infra/wholefile"
+	"shangmen/internal/workflow/booking"
 )
 
 // ErrOtherKey refuses a target whose secret key is not the backup's.
@@ -107,7 +108,7 @@ func (r *restoration) stage(ctx context.Context) error {
 	if err := r.inspect(ctx); err != nil {
 		return err
 	}
-	database, err := db.Open(ctx, db.Config{File: r.staged})
+	database, err := db.Open(ctx, db.Config{File: r.staged, Clock: r.to.DB.Clock})
 	if err != nil {
 		return err
 	}
@@ -159,7 +160,7 @@ func forgetLaterPast(ctx context.Context, tx *db.Tx) error {
 			return err
 		}
 	}
-	return cmp.Or(app.Reidentify(ctx, tx), historyFact.Set(ctx, tx, History{}))
+	return cmp.Or(app.Reidentify(ctx, tx), historyFact.Set(ctx, tx, History{}), booking.RestoredAt.Set(ctx, tx, tx.Now))
 }
 
 func (r *restoration) chooseKey() error {

@@ -14,14 +14,20 @@ import (
 	"testing"
 
 	"shangmen/internal/app"
+	"shangmen/internal/app/apptest"
 	"shangmen/internal/backup"
 	"shangmen/internal/base/actor"
+	"shangmen/internal/base/clock"
 	"shangmen/internal/domain/account"
+	"shangmen/internal/domain/order"
+	"shangmen/internal/domain/payment"
 	"shangmen/internal/infra/blob"
 	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/db/dbtest"
+	"shangmen/internal/infra/seal"
 	"shangmen/internal/infra/task"
 	"shangmen/internal/infra/testenv"
+	"shangmen/internal/workflow/dispatch"
 )
 
 func TestTheStoredBackupOfFormat39Restores(t *testing.T) {
@@ -233,5 +239,32 @@ func TestARestoredInstallationPartsFromItsLaterPast(t *testing.T) {
 	was, _ := app.Describe(ctx, w.DB.Reader())
 	if is, err := app.Describe(ctx, restored.DB.Reader()); err != nil || is.ID == was.ID {
 		t.Errorf("its names in Redis are the same: %v", err)
+	}
+}
+
+func TestWorkThatFellDueSinceTheBackupIsNotRefundedUnasked(t *testing.T) {
+	t.Parallel()
+	open := func(p *place, at clock.Instant) app.Config {
+		p.DB.Clock = clock.NewManual(at)
+		return app.Config{Purpose: app.Live, DB: p.DB, Files: p.Files, SecretKey: &seal.Key{}, Channels: payment.Channels{payment.SandboxName: payment.Sandbox{}}}
+	}
+	live, p := newPlace(t, ""), newPlace(t, "")
+	live.Key, p.Key = &seal.Key{}, &seal.Key{}
+	w := apptest.Open(t, open(live, apptest.Opening))
+	c, worker := w.Customer(0), w.Worker("甲", 0)
+	served, forgotten := w.Book(c, w.At("10:00"), 1), w.Book(c, w.At("12:00"), 1)
+	archive, _ := live.backUp()
+
+	config := open(p, w.At("18:00"))
+	p.restore(archive)
+	restored := apptest.Reopen(t, config)
+	restored.Advance(w.At("18:10"))
+	restored.Expect(forgotten, order.Dispatching)
+	restored.Done(restored.Dispatch.Act(t.Context(), actor.Platform, dispatch.Move{Action: dispatch.DoAssign, Order: served, Provider: worker.Provider, Reason: "已服务"}))
+	restored.Done(restored.Dispatch.Act(t.Context(), actor.Platform, dispatch.Move{Action: dispatch.DoHold, Order: forgotten, Until: w.On(1, "18:05"), Reason: "再问问"}))
+	restored.Advance(w.On(1, "18:10"))
+	restored.Expect(served, order.Assigned)
+	if s := restored.Expect(forgotten, order.Closed); s.RefundedFen != s.PaidFen {
+		t.Errorf("a day later it is %+v", s)
 	}
 }

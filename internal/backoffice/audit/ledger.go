@@ -90,12 +90,21 @@ func (o *order) balances(into map[account]money.Fen) {
 	}
 	var discount, bonus, pay money.Fen
 	if j := o.job(); j != nil && (j.Status == "finished" || j.Status == "in_vain") {
-		if bonus = o.afterRefunds(j.BonusFen); j.Status == "finished" {
+		// A follow-up's price is that of its extras, so refunds touch nothing else.
+		extrasAlone := o.FollowUp != "" && !o.calledOff()
+		if bonus = j.BonusFen; !extrasAlone {
+			bonus = o.afterRefunds(bonus)
+		}
+		if j.Status == "finished" {
 			discount = o.afterRefunds(o.DiscountFen)
 		}
 		for p, share := range j.shares() {
-			pay += o.afterRefunds(share)
-			into[account{"provider_payable", p.String()}] -= o.afterRefunds(share)
+			earned := o.afterRefunds(share)
+			if extrasAlone {
+				earned = share - j.extrasOf(p) + o.afterRefunds(j.extrasOf(p))
+			}
+			pay += earned
+			into[account{"provider_payable", p.String()}] -= earned
 		}
 	}
 	into[account{name: "receivable"}] = o.due() - o.held()

@@ -85,6 +85,16 @@ func (j *job) shares() map[id.Provider]money.Fen {
 	return shares
 }
 
+// extrasOf is the part of a provider's share that was approved on site.
+func (j *job) extrasOf(p id.Provider) money.Fen {
+	for _, worker := range j.crew {
+		if len(j.crew) > 1 && worker.MemberID == 0 && worker.ProviderID == p {
+			return worker.ExtrasFen
+		}
+	}
+	return j.ExtrasFen
+}
+
 func load(ctx context.Context, q *Queries) (*records, error) {
 	r := &records{q: q}
 	for _, read := range []func(context.Context) error{r.loadOrders, r.loadProviders, r.loadJobs, r.loadTrades, r.loadCompensations, r.loadPay, r.loadRemittances} {

@@ -59,7 +59,7 @@ func (q *Queries) listCalendar(ctx context.Context) ([]listCalendarRow, error) {
 }
 
 const listCrews = `-- name: listCrews :many
-SELECT c.job_id, c.provider_id, c.member_id, c.pay_fen, CAST(coalesce(m.provider_id, 0) AS BIGINT) AS employer
+SELECT c.job_id, c.provider_id, c.member_id, c.pay_fen, c.extras_fen, CAST(coalesce(m.provider_id, 0) AS BIGINT) AS employer
 FROM all_crews c LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
 `
 
@@ -68,6 +68,7 @@ type listCrewsRow struct {
 	ProviderID id.Provider
 	MemberID   id.Member
 	PayFen     money.Fen
+	ExtrasFen  money.Fen
 	Employer   int64
 }
 
@@ -85,6 +86,7 @@ func (q *Queries) listCrews(ctx context.Context) ([]listCrewsRow, error) {
 			&i.ProviderID,
 			&i.MemberID,
 			&i.PayFen,
+			&i.ExtrasFen,
 			&i.Employer,
 		); err != nil {
 			return nil, err
@@ -143,7 +145,7 @@ func (q *Queries) listHolds(ctx context.Context) ([]listHoldsRow, error) {
 
 const listJobs = `-- name: listJobs :many
 SELECT id, order_id, provider_id, status, via, start_at, end_at, pay_fen, bonus_fen, cap, speed_kmh, claimed_version, ended_version, ended_at,
-       regular, replanned_at
+       regular, replanned_at, extras_fen
 FROM all_jobs ORDER BY city_id, id
 `
 
@@ -164,6 +166,7 @@ type listJobsRow struct {
 	EndedAt        clock.Instant
 	Regular        bool
 	ReplannedAt    clock.Instant
+	ExtrasFen      money.Fen
 }
 
 func (q *Queries) listJobs(ctx context.Context) ([]listJobsRow, error) {
@@ -192,6 +195,7 @@ func (q *Queries) listJobs(ctx context.Context) ([]listJobsRow, error) {
 			&i.EndedAt,
 			&i.Regular,
 			&i.ReplannedAt,
+			&i.ExtrasFen,
 		); err != nil {
 			return nil, err
 		}
@@ -308,7 +312,7 @@ func (q *Queries) listOffers(ctx context.Context) ([]listOffersRow, error) {
 const listOrders = `-- name: listOrders :many
 SELECT city_id, id, customer_id, lng, lat, earliest_at, latest_at, open_until_at, minutes, total_fen, discount_fen, payable_fen,
        terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version,
-       crew_size, series_id, pack_id, drawn_fen, added_fen, service_id, source, voucher, source_fee_fen, accuracy
+       crew_size, series_id, pack_id, drawn_fen, added_fen, service_id, source, voucher, source_fee_fen, accuracy, follow_up
 FROM all_orders ORDER BY city_id, id
 `
 
@@ -344,6 +348,7 @@ type listOrdersRow struct {
 	Voucher       string
 	SourceFeeFen  money.Fen
 	Accuracy      geo.Accuracy
+	FollowUp      string
 }
 
 func (q *Queries) listOrders(ctx context.Context) ([]listOrdersRow, error) {
@@ -387,6 +392,7 @@ func (q *Queries) listOrders(ctx context.Context) ([]listOrdersRow, error) {
 			&i.Voucher,
 			&i.SourceFeeFen,
 			&i.Accuracy,
+			&i.FollowUp,
 		); err != nil {
 			return nil, err
 		}

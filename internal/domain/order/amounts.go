@@ -46,6 +46,25 @@ func (s State) Standing(whole money.Fen) money.Fen {
 	return s.Order.Standing(whole)
 }
 
+// keepsAllowance reports whether refunds, which on a follow-up are of extras alone, leave the rest of its pay whole.
+func (s State) keepsAllowance() bool { return s.FollowUp != "" && s.Status != Closed }
+
+// PayStanding is what is left of a share's pay after any refund.
+func (s State) PayStanding(share Share) money.Fen {
+	if s.keepsAllowance() {
+		return share.Pay - share.Extras + s.Standing(share.Extras)
+	}
+	return s.Standing(share.Pay)
+}
+
+// BonusStanding is the same for a bonus.
+func (s State) BonusStanding(bonus money.Fen) money.Fen {
+	if s.keepsAllowance() {
+		return bonus
+	}
+	return s.Standing(bonus)
+}
+
 // Earnings is what each of an ended job's providers is owed, after any refund. A trip in vain
 // earns its share of the fee.
 func (s State) Earnings() (earned []Share) {
@@ -53,7 +72,7 @@ func (s State) Earnings() (earned []Share) {
 		return nil
 	}
 	for _, share := range s.Payees() {
-		share.Pay = s.Standing(share.Pay)
+		share.Pay = s.PayStanding(share)
 		earned = append(earned, share)
 	}
 	return earned
@@ -76,16 +95,24 @@ func (s State) Payees() []Share {
 	if len(s.Shares) > 0 {
 		return s.Shares
 	}
-	return []Share{{s.Job.ProviderID, s.Job.PayFen, s.Job.ExtrasFen, s.Job.Wage}}
+	return []Share{s.Job.Whole()}
 }
 
-// BonusOf is one provider's part of the job's bonus, in proportion to their pay as it was taken.
-func (s State) BonusOf(p id.Provider) money.Fen {
+// Whole is all of the job's pay, as one share.
+func (j Job) Whole() Share { return Share{j.ProviderID, j.PayFen, j.ExtrasFen, j.Wage} }
+
+// SplitAsTaken divides an amount among the payees, in proportion to their pay before any extras.
+func (s State) SplitAsTaken(amount money.Fen) []Share {
 	taken := slices.Clone(s.Payees())
 	for i := range taken {
 		taken[i].Pay -= taken[i].Extras
 	}
-	for _, share := range Split(s.Job.BonusFen, taken) {
+	return Split(amount, taken)
+}
+
+// BonusOf is one provider's part of the job's bonus.
+func (s State) BonusOf(p id.Provider) money.Fen {
+	for _, share := range s.SplitAsTaken(s.Job.BonusFen) {
 		if share.Provider == p {
 			return share.Pay
 		}
@@ -93,12 +120,18 @@ func (s State) BonusOf(p id.Provider) money.Fen {
 	return 0
 }
 
-// PayOf is one provider's part of the job's pay, before any refund.
-func (s State) PayOf(p id.Provider) money.Fen {
+// ShareOf is one provider's part of the job's pay, before any refund.
+func (s State) ShareOf(p id.Provider) Share {
 	for _, share := range s.Shares {
 		if share.Provider == p {
-			return share.Pay
+			return share
 		}
 	}
-	return s.Job.PayFen
+	return s.Job.Whole()
 }
+
+// PayOf is that share's amount.
+func (s State) PayOf(p id.Provider) money.Fen { return s.ShareOf(p).Pay }
+
+// PayStandingOf is what is left of it after any refund.
+func (s State) PayStandingOf(p id.Provider) money.Fen { return s.PayStanding(s.ShareOf(p)) }

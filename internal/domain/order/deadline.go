@@ -46,6 +46,11 @@ func (s State) MarkReminded(ctx context.Context, tx *db.Tx) error {
 	return New(tx).setReminded(ctx, setRemindedParams{CityID: s.CityID, ID: s.ID, RemindedAt: tx.Now})
 }
 
+// RetimeReminder has the next reminder worked out again, for a job that may start anywhere in a window.
+func (s State) RetimeReminder(ctx context.Context, tx *db.Tx) error {
+	return cmp.Or(s.MarkReminded(ctx, tx), ReminderTask.Schedule(ctx, tx, s.CityID, s.ID, tx.Now))
+}
+
 // Deadline is when something must be done if the order has not moved on. It is
 // clock.Never for an order that has ended and is paid, or that staff have been alerted to.
 func (s State) Deadline() clock.Instant {

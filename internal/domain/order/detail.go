@@ -135,6 +135,16 @@ func (s State) People(ctx context.Context, q db.Querier) (people []Person, err e
 	return people, err
 }
 
+// MemberNames names the agencies' people who go on each of a city's jobs.
+func MemberNames(ctx context.Context, q db.Querier, city id.City, jobs []id.Job) (map[id.Job][]string, error) {
+	rows, err := New(q).listCrewNames(ctx, listCrewNamesParams{CityID: city, Ids: db.List(jobs)})
+	names := map[id.Job][]string{}
+	for _, row := range rows {
+		names[row.JobID] = append(names[row.JobID], row.Name)
+	}
+	return names, err
+}
+
 // Happening is an event with the present name of whoever caused it.
 type Happening struct {
 	Event     Event

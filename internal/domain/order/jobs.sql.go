@@ -218,6 +218,44 @@ func (q *Queries) listCrew(ctx context.Context, arg listCrewParams) ([]listCrewR
 	return items, nil
 }
 
+const listCrewNames = `-- name: listCrewNames :many
+SELECT c.job_id, m.name FROM all_crews c JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
+WHERE c.city_id = $1 AND c.job_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST($2 AS TEXT))) ORDER BY c.member_id
+`
+
+type listCrewNamesParams struct {
+	CityID id.City
+	Ids    string
+}
+
+type listCrewNamesRow struct {
+	JobID id.Job
+	Name  string
+}
+
+func (q *Queries) listCrewNames(ctx context.Context, arg listCrewNamesParams) ([]listCrewNamesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listCrewNames, arg.CityID, arg.Ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []listCrewNamesRow
+	for rows.Next() {
+		var i listCrewNamesRow
+		if err := rows.Scan(&i.JobID, &i.Name); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listJobMembers = `-- name: listJobMembers :many
 SELECT member_id FROM all_crews WHERE city_id = $1 AND job_id = $2 AND member_id <> 0 ORDER BY member_id
 `

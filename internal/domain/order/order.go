@@ -3,6 +3,7 @@
 package order
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -160,17 +161,20 @@ func withJob(ctx context.Context, q db.Querier, o Order) (state State, err error
 }
 
 // Twin finds an order that still stands and was placed since a moment ago for the same
-// customer, service, address and time as o, with the same coupon. It returns 0 if there is none.
-func Twin(ctx context.Context, q db.Querier, o Order, coupon id.Coupon, since clock.Instant) (id.Order, error) {
+// customer, service, address and time as o, with the same quantity and coupon. It returns 0 if there is none.
+func Twin(ctx context.Context, q db.Querier, o Order, quantity int64, coupon id.Coupon, since clock.Instant) (id.Order, error) {
 	twins, err := New(q).listTwins(ctx, listTwinsParams{
 		CustomerID: o.CustomerID, EarliestAt: o.EarliestAt, LatestAt: o.LatestAt, ServiceID: o.ServiceID, AddressID: o.AddressID,
 		ExternalID: o.ExternalID, PackID: o.PackID, WantedID: o.WantedID, SeriesID: o.SeriesID, FollowsID: o.FollowsID, Voucher: o.Voucher,
 		CityID: o.CityID, Since: since,
 	})
 	for _, twin := range twins {
-		if used, err := New(q).getCouponOfOrder(ctx, twin); err != nil {
+		used, couponErr := New(q).getCouponOfOrder(ctx, twin)
+		lines, err := Lines(ctx, q, twin)
+		if err := cmp.Or(couponErr, err); err != nil {
 			return 0, err
-		} else if id.Coupon(used) == coupon {
+		}
+		if id.Coupon(used) == coupon && lines[0].Quantity == quantity {
 			return twin, nil
 		}
 	}

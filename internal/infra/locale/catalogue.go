@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/BurntSushi/toml"
@@ -130,7 +131,15 @@ func (l Language) Explain(refusal *fault.Error) string {
 	if refusal.Field == "" {
 		return l.Refusal(refusal)
 	}
-	return l.Text("format.labelled", "label", l.Field(refusal.Field), "text", l.Refusal(refusal))
+	return l.Labelled(l.Field(refusal.Field), l.Refusal(refusal))
+}
+
+// Labelled puts a label before a sentence, unless the sentence begins with it.
+func (l Language) Labelled(label, sentence string) string {
+	if strings.HasPrefix(sentence, label) {
+		return sentence
+	}
+	return l.Text("format.labelled", "label", label, "text", sentence)
 }
 
 func (l Language) write(config *i18n.LocalizeConfig) string {

@@ -6,15 +6,10 @@ import (
 	"strconv"
 
 	"shangmen/internal/base/fault"
-	"shangmen/internal/base/id"
-	"shangmen/internal/base/money"
 	"shangmen/internal/domain/order"
 	"shangmen/internal/web/orderview"
 	"shangmen/internal/web/page"
 )
-
-// payOf is a provider's own pay for a job, after any refund.
-func payOf(s order.State, p id.Provider) money.Fen { return s.Standing(s.PayOf(p)) }
 
 // marks say what sets a job apart from a single visit by one person.
 func marks(words orderview.Words, o order.Order) (badges []page.Badge) {

@@ -38,14 +38,14 @@ type Job struct {
 }
 
 // Pay is the reader's own.
-func (j Job) Pay() money.Fen { return payOf(j.Order.State, j.Reader) }
+func (j Job) Pay() money.Fen { return j.Order.PayStandingOf(j.Reader) }
 
 // Bonus is the part of Pay that is one. A crew's is split with the rest, and so not shown.
 func (j Job) Bonus() money.Fen {
 	if len(j.Order.Shares) > 0 {
 		return 0
 	}
-	return j.Order.Standing(j.Order.Job.BonusFen)
+	return j.Order.BonusStanding(j.Order.Job.BonusFen)
 }
 
 // Leads reports whether the job is the reader's own, and not one in which they assist.

@@ -3,7 +3,6 @@ package work
 import (
 	"cmp"
 	"html/template"
-	"strings"
 	"time"
 
 	"shangmen/internal/base/actor"
@@ -32,13 +31,13 @@ type Jobs struct {
 	// Week is set on that tab alone.
 	Week *Week
 	// Crews names who goes on each of an agency's jobs.
-	Crews  map[id.Job]string
+	Crews  map[id.Job][]string
 	byDay  bool
 	reader id.Provider
 }
 
 // Pay is the reader's own for a job.
-func (j Jobs) Pay(s order.State) money.Fen { return payOf(s, j.reader) }
+func (j Jobs) Pay(s order.State) money.Fen { return s.PayStandingOf(j.reader) }
 
 // Marks say what sets a job apart.
 func (j Jobs) Marks(s order.State) []page.Badge { return marks(j.Words, s.Order) }
@@ -115,22 +114,12 @@ func (p pages) showJobs(r *page.Request) error {
 	return p.views.Jobs.Render(r, view)
 }
 
-func (p pages) crews(r *page.Request, jobs []order.State) (map[id.Job]string, error) {
-	crews := map[id.Job]string{}
-	for _, s := range jobs {
-		people, err := s.People(r.Context(), p.DB.Reader())
-		if err != nil {
-			return nil, err
-		}
-		var names []string
-		for _, person := range people {
-			if person.MemberID != 0 {
-				names = append(names, person.Name)
-			}
-		}
-		crews[s.Job.ID] = strings.Join(names, " · ")
+func (p pages) crews(r *page.Request, listed []order.State) (map[id.Job][]string, error) {
+	jobs := make([]id.Job, len(listed))
+	for i, s := range listed {
+		jobs[i] = s.Job.ID
 	}
-	return crews, nil
+	return order.MemberNames(r.Context(), p.DB.Reader(), r.Actor.City, jobs)
 }
 
 // week reads seven days from the one in the address, or from today.

@@ -28,7 +28,7 @@ func (p pages) showNobodyHome(r *page.Request, e errand) (err error) {
 	closed := e.Order.State
 	view := nobodyHomeView{errand: e, From: booking.NobodyHomeFrom(closed, e.City.Settings), Fee: booking.NobodyHomeFee(closed, e.City.Settings)}
 	closed.Status, closed.WaivedFen = order.Closed, closed.PayableFen-view.Fee
-	view.Pay = payOf(closed, r.Actor.Provider)
+	view.Pay = closed.PayStandingOf(r.Actor.Provider)
 	if view.KeptPhotos, err = orderview.KeptPhotos(r); err != nil {
 		return err
 	}

@@ -150,6 +150,9 @@ func TestTheSameBookingTwiceInTenSecondsIsOneOrder(t *testing.T) {
 		w.Clock.Advance(11 * time.Second)
 		w.Must(place(0))
 		expect(3)
+		r.Quantity++
+		w.Must(place(0))
+		expect(4)
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"shangmen/internal/domain/notify"
 	"shangmen/internal/domain/order"
 	"shangmen/internal/domain/payment"
+	"shangmen/internal/infra/db"
 )
 
 // claimAfterEnd is for how long someone who paid, and did not say so before the order was called off, still can.
@@ -38,25 +39,34 @@ func (s *Service) ClaimByLink(ctx context.Context, link order.PayLink, n payment
 
 // ByCode shows how an order, which the caller may see, stands with its city's collection codes.
 func (s *Service) ByCode(ctx context.Context, o order.Order) (payment.ByCode, error) {
-	return billOf(o.ID).ByCode(ctx, s.db.Reader(), claimable(o, s.db.Now()))
+	amount, err := claimable(ctx, s.db.Reader(), o, s.db.Now())
+	if err != nil {
+		return payment.ByCode{}, err
+	}
+	return billOf(o.ID).ByCode(ctx, s.db.Reader(), amount)
 }
 
 // claimable is what the order owes, or what it did if it was lately called off before it was paid for.
-func claimable(o order.Order, now clock.Instant) money.Fen {
+func claimable(ctx context.Context, q db.Querier, o order.Order, now clock.Instant) (money.Fen, error) {
 	unpaid := o.Status == order.Cancelled || (o.Status == order.Closed && o.PaidFen == 0)
-	if unpaid && o.OwingFen() == 0 && o.PackID == 0 && now < o.EndedAt.Add(claimAfterEnd) {
-		return max(0, o.PayableFen-o.PaidFen)
+	switch {
+	case !unpaid || o.OwingFen() != 0 || now >= o.EndedAt.Add(claimAfterEnd):
+		return o.OwingFen(), nil
+	case o.PackID == 0:
+		return max(0, o.PayableFen-o.PaidFen), nil
+	default:
+		lines, err := order.Lines(ctx, q, o.ID)
+		return max(0, surchargesIn(lines)-o.PaidFen), err // the pack paid for the rest
 	}
-	return o.OwingFen()
 }
 
 // Claimable implements payment.ClaimBooks, as do the next two.
-func (s *step) Claimable(context.Context) (payment.Demand, error) {
-	demand := payment.Demand{Amount: claimable(s.Order, s.tx.Now), Description: s.ServiceName}
-	if demand.Amount == 0 {
-		return demand, ErrNothingOwing
+func (s *step) Claimable(ctx context.Context) (payment.Demand, error) {
+	amount, err := claimable(ctx, s.tx, s.Order, s.tx.Now)
+	if err == nil && amount == 0 {
+		err = ErrNothingOwing
 	}
-	return demand, nil
+	return payment.Demand{Amount: amount, Description: s.ServiceName}, err
 }
 
 func (s *step) Claimed(ctx context.Context, c payment.Claim) error {

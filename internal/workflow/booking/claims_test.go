@@ -150,6 +150,20 @@ func TestWhateverReachesTheWalletEndsRight(t *testing.T) {
 	expectBalance(w.World, ledger.Channel, "wechat_code", 20000)
 }
 
+func TestTheSurchargeOfAPacksVisitCanBeClaimedOnceItHasExpired(t *testing.T) {
+	w := withCodes(apptest.New(t))
+	dbtest.Exec(t, w.DB, `UPDATE services SET surcharges = '[{"name":"夜间","from_hour":19,"until_hour":23,"amount_fen":2000}]'`)
+	o := w.Place(w.c, w.At("20:00"), 2, apptest.Drawing(w.BuyPack(w.c, 2, 10, 90000)))
+	w.Advance(w.At("07:00"))
+	if shown, err := w.Booking.ByCode(t.Context(), w.Expect(o, order.Cancelled).Order); err != nil || shown.Unclaimed != 2000 {
+		t.Errorf("%+v, %v", shown, err)
+	}
+	w.confirm(w.claim(w.c.Actor, o), 20)
+	w.Refused(booking.ErrNothingOwing)(w.Booking.Claim(t.Context(), w.c.Actor, o, byWeChatCode))
+	returnAll(w.World)
+	expectMoney(w.World, o, 2000, 0, 2000)
+}
+
 func TestACodeShownAtTheDoorIsTheFirmsMoney(t *testing.T) {
 	w, ctx := withCodes(apptest.New(t)), t.Context()
 	w.Configure(func(s *catalog.Settings) { s.PayAfterService = catalog.LaterUsual })

@@ -5,13 +5,20 @@ import (
 	"time"
 
 	"shangmen/internal/base/actor"
+	"shangmen/internal/base/clock"
 	"shangmen/internal/base/id"
 	"shangmen/internal/domain/notify"
 	"shangmen/internal/domain/order"
+	"shangmen/internal/infra/install"
+	"shangmen/internal/infra/locale"
+	"shangmen/internal/workflow/dispatch"
 )
 
 // An overdue order whose channel is not answering asks again this often, for this long.
 const remindChannelEvery, waitForChannel = 5 * time.Minute, 2 * time.Hour
+
+// RestoredAt is when the data was last restored from a backup.
+const RestoredAt install.Fact[clock.Instant] = "restored_at"
 
 // MeetDeadline handles order.DeadlineTask: it does what an overdue order needs.
 func (s *Service) MeetDeadline(ctx context.Context, wanted id.Order) error {
@@ -24,7 +31,7 @@ func (s *Service) MeetDeadline(ctx context.Context, wanted id.Order) error {
 		case order.Unpaid:
 			return o.expire(ctx)
 		case order.Dispatching:
-			return o.callOff(ctx, order.NobodyFound, notify.NobodyFound, "", 0)
+			return o.giveUp(ctx)
 		case order.Assigned:
 			return inTurn(func() error { return o.raise(ctx, order.NotStarted) }, func() error { return o.tell(ctx, notify.NotStarted, 0) })
 		case order.InService:
@@ -33,6 +40,20 @@ func (s *Service) MeetDeadline(ctx context.Context, wanted id.Order) error {
 			return o.chase(ctx)
 		}
 	})
+	return err
+}
+
+// giveUp refunds an order that nobody has taken. One that fell due between a backup and its
+// restoring may have been served or refunded since, so staff come first.
+func (s *step) giveUp(ctx context.Context) error {
+	restored, _, err := RestoredAt.Get(ctx, s.tx)
+	switch {
+	case err != nil:
+	case s.Deadline() < restored && restored <= s.tx.Now:
+		s.State, err = dispatch.AskTheDesk(ctx, s.tx, s.city, s.State, locale.Chinese.Text("desk.after_restore"))
+	default:
+		err = s.callOff(ctx, order.NobodyFound, notify.NobodyFound, "", 0)
+	}
 	return err
 }
 

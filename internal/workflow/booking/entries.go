@@ -85,7 +85,7 @@ func outcomeOf(s order.State) outcome {
 	}
 	o := outcome{paid: s.HeldFen(), owing: s.OwingFen(), earned: s.EarnedFen(), earnings: s.Earnings()}
 	if len(o.earnings) > 0 {
-		o.bonus = s.Standing(s.Job.BonusFen)
+		o.bonus = s.BonusStanding(s.Job.BonusFen)
 	}
 	if s.Job.Status == order.JobFinished {
 		o.discount = s.Standing(s.DiscountFen)
@@ -112,7 +112,7 @@ func (s *step) postOutcome(ctx context.Context) error {
 			lines = append(lines, ledger.Earned(share.Provider, ledger.RefundCut, share.Pay-was.earnings[i].Pay))
 			continue
 		}
-		bonus, extras := s.Standing(s.BonusOf(share.Provider)), s.Standing(share.Extras)
+		bonus, extras := s.BonusStanding(s.BonusOf(share.Provider)), s.Standing(share.Extras)
 		lines = append(lines,
 			ledger.Earned(share.Provider, ledger.SharePay, share.Pay-bonus-extras),
 			ledger.Earned(share.Provider, ledger.BonusPay, bonus),

@@ -107,7 +107,7 @@ func (s *Service) followUpRequest(ctx context.Context, who actor.Actor, wanted i
 	if err := fault.CheckRange("quantity", quantity, 1, lines[0].Quantity); err != nil {
 		return r, at, err
 	}
-	allowance := *cmp.Or(f.Allowance, new(lines[0].UnitPriceFen.Times(quantity).Percent(city.Settings.Wage(first.CategoryID, wage.Rate{}).Percent)))
+	allowance := *cmp.Or(f.Allowance, new(lines[0].UnitPriceFen.Times(quantity).Percent(AllowancePercent(first.Order, city.Settings))))
 	r = StaffRequest{
 		Request:  Request{Service: first.ServiceID, Address: first.AddressID, Start: f.Start, Latest: f.Latest, Quantity: quantity, Notes: f.Reason},
 		Customer: first.CustomerID, Terms: order.InAdvance, BeyondCapacity: f.BeyondCapacity,
@@ -131,4 +131,9 @@ func (s *step) checkRoomToFollow(ctx context.Context) error {
 		return ErrTooManyFollowUps.With("max", strconv.Itoa(MaxFollowUps))
 	}
 	return err
+}
+
+// AllowancePercent is the part of the listed price that pays someone else for a follow-up, unless staff name a sum.
+func AllowancePercent(first order.Order, settings catalog.Settings) int {
+	return settings.Wage(first.CategoryID, wage.Rate{}).Percent
 }

@@ -32,14 +32,14 @@ func (s *step) payExtra(e order.Extra) {
 }
 
 // raisePay calls raise for each who is paid, with their part of a price and the number of people
-// whom they stand for. A crew's parts are in proportion to its pay.
+// whom they stand for. A crew's parts are in proportion to its pay before any extras.
 func (s *step) raisePay(price money.Fen, raise func(worker *order.Share, part money.Fen, people int64)) {
 	if s.Job.ID == 0 {
 		return
 	}
-	paid := slices.Clone(s.Payees())
+	paid, parts := slices.Clone(s.Payees()), s.SplitAsTaken(price)
 	s.Job.PayFen, s.Job.ExtrasFen = 0, 0
-	for i, part := range order.Split(price, paid) {
+	for i, part := range parts {
 		// A job from before terms were kept goes by the city's.
 		paid[i].Wage = cmp.Or(paid[i].Wage, s.city.Settings.Wage(s.CategoryID, wage.Rate{}))
 		raise(&paid[i], part.Pay, s.CrewSize/int64(len(paid)))

@@ -147,6 +147,39 @@ func TestAFollowUpIsFreeAndOnlySomeoneElseIsPaidForIt(t *testing.T) {
 	})
 }
 
+func TestRefundingAnExtraOnARedoLeavesItsAllowance(t *testing.T) {
+	w := apptest.New(t)
+	worker, other, c, staff, ctx := w.Worker("甲", 0), w.Worker("乙", 1), w.Customer(0), w.Account(actor.Support, "客服"), t.Context()
+	first := underWay(w, worker, c)
+	redo, err := w.Booking.BookFollowUp(ctx, staff, first, booking.FollowUp{Kind: order.Redo, Start: w.At("12:00"), Reason: "没擦窗", SomeoneElse: true}, "")
+	w.Must(err)
+	w.Grab(other, redo.ID)
+	w.Advance(w.At("12:00"))
+	w.Done(w.Booking.Start(ctx, other, redo.ID, booking.Report{}))
+	w.Extend(other, c, redo.ID, booking.Proposal{Parts: order.Parts{{Name: "滤芯", Quantity: 1, UnitPrice: 2000}}})
+	w.Done(w.Booking.Finish(ctx, other, redo.ID, booking.Report{}))
+	for _, pay := range []money.Fen{9000, 8000} {
+		w.Done(w.Booking.Refund(ctx, staff, redo.ID, booking.Part{Amount: 1000, Reason: "返工免费"}, ""))
+		expectBalances(w, map[string]money.Fen{"provider_payable": -pay, "bonus": 8000})
+		w.Audit()
+	}
+}
+
+func TestTheLeadsPartsDoNotChangeHowACrewSharesLaterWork(t *testing.T) {
+	w := apptest.New(t)
+	lead, mate, c, ctx := w.Worker("甲", 0), w.Worker("乙", 1), w.Customer(0), t.Context()
+	o := w.Book(c, w.At("09:00"), 2, apptest.Of(w.AddCrewService(2, lead, mate)))
+	crew := []order.Share{{Provider: lead.Provider}, {Provider: mate.Provider}}
+	w.Done(w.Dispatch.Act(ctx, w.Account(actor.Dispatcher, "调度"), dispatch.Move{Order: o, Crew: crew, Reason: "班组"}))
+	w.Advance(w.At("09:00"))
+	w.Done(w.Booking.Start(ctx, lead, o, booking.Report{}))
+	w.Extend(lead, c, o, booking.Proposal{Parts: order.Parts{{Name: "水泵", Quantity: 1, UnitPrice: 1000 * money.Yuan}}})
+	s := w.Extend(lead, c, o, booking.Proposal{Labour: new(200 * money.Yuan), Note: "安装"})
+	if leads, mates := s.ShareOf(lead.Provider).Extras, s.ShareOf(mate.Provider).Extras; leads != 1080*money.Yuan || mates != 80*money.Yuan {
+		t.Errorf("the extras earn %s and %s", leads, mates)
+	}
+}
+
 func TestCompensationIsOwedUntilPaidAndPartlyBorneByTheWorker(t *testing.T) {
 	apptest.Each(t, func(t *testing.T, w *apptest.World) {
 		worker, c, support, finance, ctx := w.Worker("甲", 0), w.Customer(0), w.Account(actor.Support, "客服"), w.Account(actor.Finance, "财务"), t.Context()

@@ -246,7 +246,7 @@ func (r StaffRequest) numberFor(ctx context.Context, tx *db.Tx, who actor.Actor,
 		// Its series sees that each visit is placed once.
 		return o.ID, nil
 	}
-	twin, err := order.Twin(ctx, tx, o, r.Coupon, tx.Now.Add(-twinsWithin))
+	twin, err := order.Twin(ctx, tx, o, r.Quantity, r.Coupon, tx.Now.Add(-twinsWithin))
 	if err != nil {
 		return 0, err
 	}

@@ -20,7 +20,7 @@ import (
 	"shangmen/internal/workflow/dispatch"
 )
 
-// ErrDearerTime refuses to charge a surcharge that the customer has not been shown.
+// ErrDearerTime refuses to charge a surcharge that whoever asks has not been shown.
 var ErrDearerTime = fault.Define(fault.Conflict, "surcharge_not_accepted", "That time costs ¥{{.yuan}} more. Confirm again to accept that.")
 
 var (
@@ -34,7 +34,9 @@ type Move struct {
 	Start, Latest clock.Instant
 	// Surcharge is, from a customer, the most that they accept; from staff, the most to charge.
 	Surcharge money.Fen
-	Reason    string
+	// Unpriced refuses staff a dearer time as it would a customer, since they have not seen its price.
+	Unpriced bool
+	Reason   string
 	// BeyondCapacity lets staff move it even if nobody is free.
 	BeyondCapacity bool
 }
@@ -50,7 +52,7 @@ func (m Move) check(who actor.Actor) error {
 
 // accept is as much of what the new time costs as is to be charged.
 func (m Move) accept(who actor.Actor, cost order.Line) (order.Line, error) {
-	if who.Is(actor.Customer) && cost.AmountFen > m.Surcharge {
+	if (m.Unpriced || who.Is(actor.Customer)) && cost.AmountFen > m.Surcharge {
 		return cost, ErrDearerTime.On("surcharge_fen").With("yuan", cost.AmountFen.String())
 	}
 	return lump(cost.Kind, cost.Name, min(cost.AmountFen, m.Surcharge)), nil
@@ -92,7 +94,7 @@ func (s *Service) Reschedule(ctx context.Context, who actor.Actor, wanted id.Ord
 			}
 		}
 		return inTurn(
-			func() error { return o.chargeForTime(ctx, m) },
+			func() error { return o.chargeForTime(ctx, was.Order, m) },
 			func() error {
 				return o.replan(ctx, diary, was, order.Change{Action: order.Reschedule, Note: m.Reason}, m.BeyondCapacity, notify.Moved)
 			},
@@ -151,7 +153,7 @@ func wishToMove(o order.Order) dispatch.Wish {
 	return dispatch.Wish{}
 }
 
-// dearer prices other starts for an order: what their surcharges come to beyond those that it bears.
+// dearer prices other starts for an order: what their surcharges come to beyond those that it bears, or its present start would.
 // A cheaper time changes nothing, and nor does any for a free follow-up or a service no longer listed.
 func dearer(ctx context.Context, q db.Querier, o order.Order, city catalog.City) (func(clock.Instant) order.Line, error) {
 	lines, err := order.Lines(ctx, q, o.ID)
@@ -162,18 +164,27 @@ func dearer(ctx context.Context, q db.Querier, o order.Order, city catalog.City)
 	if errors.Is(err, fault.ErrNotFound) || o.FollowUp != "" {
 		return func(clock.Instant) order.Line { return order.Line{} }, nil
 	}
-	return surchargeBeyond(lines, listing, city), err
+	listing.PriceFen = lines[0].UnitPriceFen // the list may have changed since
+	present := listing.Quote(lines[0].Quantity, o.EarliestAt.In(city.Zone))
+	return surchargeAbove(max(surchargesIn(lines), present.Total-present.Base), lines[0].Quantity, listing, city), err
+}
+
+func surchargesIn(lines []order.Line) (sum money.Fen) {
+	for _, line := range lines {
+		if line.Kind == order.SurchargeLine {
+			sum += line.AmountFen
+		}
+	}
+	return sum
 }
 
 func surchargeBeyond(lines []order.Line, listing catalog.Listing, city catalog.City) func(clock.Instant) order.Line {
-	var borne money.Fen
-	for _, line := range lines {
-		if line.Kind == order.SurchargeLine {
-			borne += line.AmountFen
-		}
-	}
+	return surchargeAbove(surchargesIn(lines), lines[0].Quantity, listing, city)
+}
+
+func surchargeAbove(borne money.Fen, quantity int64, listing catalog.Listing, city catalog.City) func(clock.Instant) order.Line {
 	return func(start clock.Instant) order.Line {
-		quote := listing.Quote(lines[0].Quantity, start.In(city.Zone))
+		quote := listing.Quote(quantity, start.In(city.Zone))
 		var names []string
 		for _, extra := range quote.Extras {
 			names = append(names, extra.Name)
@@ -182,8 +193,8 @@ func surchargeBeyond(lines []order.Line, listing catalog.Listing, city catalog.C
 	}
 }
 
-func (s *step) chargeForTime(ctx context.Context, m Move) error {
-	price, err := dearer(ctx, s.tx, s.Order, s.city)
+func (s *step) chargeForTime(ctx context.Context, was order.Order, m Move) error {
+	price, err := dearer(ctx, s.tx, was, s.city)
 	if err != nil {
 		return err
 	}

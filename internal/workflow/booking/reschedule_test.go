@@ -120,6 +120,15 @@ func TestADearerTimeCostsTheDifferenceOnce(t *testing.T) {
 	expectMoney(w, o, 7000, 0, 0)
 }
 
+func TestAMoveIsPricedFromTheOrdersOwnTimeAndPrice(t *testing.T) {
+	w := apptest.New(t)
+	c := w.Customer(0)
+	evening, noon := w.Book(c, w.At("20:00"), 1), w.Book(c, w.At("12:00"), 1)
+	dbtest.Exec(t, w.DB, `UPDATE services SET price_fen = 7000, surcharges = '[{"name":"夜间","from_hour":19,"until_hour":23,"percent":20}]'`)
+	w.Done(move(w, c.Actor, evening, w.At("21:00")))
+	w.Refused(booking.ErrDearerTime.On("surcharge_fen").With("yuan", "10.00"))(move(w, c.Actor, noon, w.At("20:00")))
+}
+
 func TestACrewThatCannotFollowAMoveIsNotCreditedWithItsSurcharge(t *testing.T) {
 	w := apptest.New(t)
 	lead, mate, c := w.Worker("甲", 0), w.Worker("乙", 1, working(8, 18)), w.Customer(0)
@@ -203,6 +212,18 @@ func TestCustomerAndWorkerAreRemindedOfTheTimeAsItStands(t *testing.T) {
 	w.Heard(worker, o, "reminder moved reminder reminder")
 	w.Heard(c.Actor, o, "assigned reminder reminder reminder")
 	w.Heard(c.Actor, cancelled, "refunded")
+}
+
+func TestTheLastReminderFollowsAJobWithinItsWindow(t *testing.T) {
+	w := apptest.New(t)
+	w.Configure(func(s *catalog.Settings) { s.FirstReminderMinutes, s.LastReminderMinutes = 0, 60 })
+	worker, c := w.Worker("甲", 0, working(15, 18)), w.Customer(0)
+	o := w.Book(c, w.At("07:00"), 1, func(r *booking.Request) { r.Latest = w.At("17:00") })
+	w.Grab(worker, o)
+	w.Advance(w.At("13:59"))
+	w.Heard(worker, o, "")
+	w.Advance(w.At("14:00"))
+	w.Heard(worker, o, "reminder")
 }
 
 func TestAMoveLeavesWithTheDeskAnOrderThatItWithdrew(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"shangmen/internal/domain/ledger"
 	"shangmen/internal/domain/order"
 	"shangmen/internal/domain/payment"
+	"shangmen/internal/infra/db"
 )
 
 // Why an order cannot be booked as sold elsewhere.
@@ -63,12 +64,12 @@ func (s *step) recordSale(ctx context.Context) error {
 	return s.postSale(ctx, trade)
 }
 
-// soldFor is the trade with the order's seller, or zero.
-func (s *step) soldFor(ctx context.Context) (payment.Trade, error) {
-	if s.Source == "" {
+// SoldFor is the trade with an order's seller, or zero.
+func SoldFor(ctx context.Context, q db.Querier, o order.Order) (payment.Trade, error) {
+	if o.Source == "" {
 		return payment.Trade{}, nil
 	}
-	trades, err := s.bill().Trades(ctx, s.tx)
+	trades, err := billOf(o.ID).Trades(ctx, q)
 	if i := slices.IndexFunc(trades, func(t payment.Trade) bool { return t.Channel == payment.Seller }); i >= 0 {
 		return trades[i], err
 	}
@@ -78,7 +79,7 @@ func (s *step) soldFor(ctx context.Context) (payment.Trade, error) {
 // undoSale comes before an order is called off with only fee due. Unless the work was done, or the fee needs
 // all of it, the voucher goes back whole as a pack's visit does, and the customer is left to pay the fee.
 func (s *step) undoSale(ctx context.Context, fee money.Fen) error {
-	trade, err := s.soldFor(ctx)
+	trade, err := SoldFor(ctx, s.tx, s.Order)
 	left := trade.Refundable()
 	if err != nil || left == 0 || (fee > 0 && (fee >= left || s.Job.Status == order.JobFinished)) {
 		return err
@@ -91,7 +92,7 @@ func (s *step) freeSpentVoucher(ctx context.Context) error {
 	if s.Voucher == "" || !s.calledOff() {
 		return nil
 	}
-	if trade, err := s.soldFor(ctx); err != nil || trade.Refundable() > 0 {
+	if trade, err := SoldFor(ctx, s.tx, s.Order); err != nil || trade.Refundable() > 0 {
 		return err
 	}
 	return s.FreeVoucher(ctx, s.tx)

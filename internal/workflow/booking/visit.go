@@ -90,11 +90,16 @@ func (s *step) chargeMovedVisit(ctx context.Context, m Move, listing catalog.Lis
 	return lines, s.recordMove(ctx, m)
 }
 
-// DropVisit calls off a visit that its series no longer wants, if that is free. Confirm runs first, under
+// MayDrop reports whether a visit can be called off for nothing. One whose start has passed may have been done without being reported.
+func MayDrop(s order.State, settings catalog.Settings, now clock.Instant) bool {
+	return CustomerMayCancel(s.Status) && LateFee(s, settings, now) == 0 && (s.Status != order.Assigned || now < s.Job.StartAt)
+}
+
+// DropVisit calls off a visit that its series no longer wants, if it may. Confirm runs first, under
 // the order's lock, and says whether it still should be. The caller has authorised who.
 func (s *Service) DropVisit(ctx context.Context, who actor.Actor, wanted id.Order, confirm func(*db.Tx, order.State) (bool, error)) error {
 	_, err := s.onOrder(ctx, who, wanted, func(o *step) error {
-		if !CustomerMayCancel(o.Status) || LateFee(o.State, o.city.Settings, o.tx.Now) > 0 {
+		if !MayDrop(o.State, o.city.Settings, o.tx.Now) {
 			return nil
 		}
 		if drop, err := confirm(o.tx, o.State); err != nil || !drop {

@@ -266,6 +266,9 @@ func (t *turn) assign(ctx context.Context, c claim, m match) (err error) {
 	if err == nil {
 		err = t.briefHolders(ctx, c)
 	}
+	if err == nil && max(t.LatestAt, t.OpenUntilAt) > t.EarliestAt && t.city.Settings.LastReminderMinutes > 0 {
+		err = t.RetimeReminder(ctx, t.tx)
+	}
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"shangmen/internal/domain/order"
 	"shangmen/internal/domain/provider"
 	"shangmen/internal/engine/fit"
+	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/journal"
 )
 
@@ -231,16 +232,32 @@ func (t *turn) takeFrom(ctx context.Context, m Move) error {
 	return t.tellOfLoss(ctx, had, notify.TakenBack, staying)
 }
 
-func (t *turn) hold(ctx context.Context, m Move) (err error) {
+func (t *turn) hold(ctx context.Context, m Move) error {
 	if err := t.Allow(order.HoldOpen); err != nil {
 		return err
 	}
 	from, until := max(t.Deadline(), t.tx.Now), t.LatestAt.Add(longestHold)
+	if t.OpenUntilAt > until { // AskTheDesk has held it
+		until = t.tx.Now.Add(longestHold)
+	}
 	if m.Until <= from || m.Until > until {
 		return ErrBadHold.On("until").With("from", from.In(t.city.Zone).Format(clock.Layout)).With("until", until.In(t.city.Zone).Format(clock.Layout))
 	}
-	t.OpenUntilAt = m.Until
-	if t.State, err = order.Apply(ctx, t.tx, t.State, order.Change{Action: order.HoldOpen, Who: t.who, Note: m.Reason}); err != nil {
+	return t.keepOpen(ctx, m.Until, m.Reason)
+}
+
+// AskTheDesk gives staff a day to decide on a locked order that is overdue.
+func AskTheDesk(ctx context.Context, tx *db.Tx, city catalog.City, s order.State, reason string) (order.State, error) {
+	t, err := Diary{city: city}.turnOn(ctx, tx, actor.Platform, s)
+	if err == nil {
+		err = t.keepOpen(ctx, tx.Now.Add(longestHold), reason)
+	}
+	return t.State, err
+}
+
+func (t *turn) keepOpen(ctx context.Context, until clock.Instant, reason string) (err error) {
+	t.OpenUntilAt = until
+	if t.State, err = order.Apply(ctx, t.tx, t.State, order.Change{Action: order.HoldOpen, Who: t.who, Note: reason}); err != nil {
 		return err
 	}
 	// The start that an open offer names is the very thing in question.
@@ -249,7 +266,7 @@ func (t *turn) hold(ctx context.Context, m Move) (err error) {
 	}
 	t.park(HeldOpen)
 	t.resetUrgency()
-	if err := t.step(ctx, Held, m.Reason, StepDetail{Until: m.Until}); err != nil {
+	if err := t.step(ctx, Held, reason, StepDetail{Until: until}); err != nil {
 		return err
 	}
 	return t.save(ctx)

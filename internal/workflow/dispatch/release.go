@@ -190,7 +190,8 @@ func (s *Service) Cover(ctx context.Context, who actor.Actor, wanted id.Order, a
 }
 
 // Reconsider brings one of a customer's orders into line with whom they have blocked. Past the cut-off only
-// staff take a job away, or blocking would be a way round the fee for cancelling late.
+// staff take a job away, or blocking would be a way round the fee for cancelling late. A job whose time is over
+// may have been done without being reported, and stays.
 func (s *Service) Reconsider(ctx context.Context, who actor.Actor, wanted id.Order) error {
 	_, err := s.onDiary(ctx, who, wanted, func(t *turn) error {
 		blocked, err := blockedFrom(ctx, t.tx, t.Order)
@@ -198,7 +199,7 @@ func (s *Service) Reconsider(ctx context.Context, who actor.Actor, wanted id.Ord
 		switch {
 		case err != nil:
 			return err
-		case t.Status == order.Assigned && sent >= 0 && (who.Is(actor.Staff...) || t.tx.Now <= CutOff(t.State, t.city)):
+		case t.Status == order.Assigned && sent >= 0 && t.tx.Now < t.Job.EndAt && (who.Is(actor.Staff...) || t.tx.Now <= CutOff(t.State, t.city)):
 			return t.replace(ctx, t.Providers()[sent], order.Blocked, "")
 		case t.Status != order.Unpaid && (!t.waiting() || slices.Equal(blocked, t.wait.Asked.Blocked)):
 			return nil

@@ -25,7 +25,7 @@ func Tell(ctx context.Context, tx *db.Tx, by actor.Actor, s order.State, kind no
 	h := happening(by, s, kind, amount)
 	for _, p := range append([]id.Provider{s.Job.ProviderID}, s.Assistants()...) {
 		if h.Provider = p; kind == notify.Assigned {
-			h.Amount = s.Standing(s.PayOf(p))
+			h.Amount = s.PayStandingOf(p)
 		}
 		if err := notify.Tell(ctx, tx, h); err != nil {
 			return err

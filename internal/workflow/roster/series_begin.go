@@ -86,7 +86,7 @@ func (s *Service) Begin(ctx context.Context, who actor.Actor, n NewSeries) (Deta
 	if err != nil {
 		return Detail{}, err
 	}
-	if n.Terms, err = s.termsFor(ctx, who, city, n); err != nil {
+	if n.Terms, err = s.termsFor(ctx, city, n); err != nil {
 		return Detail{}, err
 	}
 	series, err := n.draft(who, search, city, s.db.Now())
@@ -107,10 +107,10 @@ func (s *Service) Begin(ctx context.Context, who actor.Actor, n NewSeries) (Deta
 }
 
 // termsFor keeps a customer's monthly terms out of their series, which would go on giving credit after finance had ended them.
-func (s *Service) termsFor(ctx context.Context, who actor.Actor, city catalog.City, n NewSeries) (order.Terms, error) {
+func (s *Service) termsFor(ctx context.Context, city catalog.City, n NewSeries) (order.Terms, error) {
 	own, ownErr := order.UsualTerms(ctx, s.db.Reader(), n.Customer)
 	ways, err := s.booking.WaysToPay(ctx, city)
-	if n.Terms == "" || (who.Is(actor.Customer) && n.Terms == order.AfterService && own == order.AfterService) {
+	if n.Terms == "" || (n.Terms == order.AfterService && own == order.AfterService) {
 		n.Terms = ways.Usual()
 	}
 	return n.Terms, cmp.Or(ownErr, err)

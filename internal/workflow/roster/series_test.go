@@ -2,12 +2,14 @@ package roster_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"shangmen/internal/app/apptest"
+	"shangmen/internal/backoffice/billing"
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/clock"
 	"shangmen/internal/base/fault"
@@ -278,6 +280,52 @@ func TestASeriesFindsAnotherWorkerWhenItsOwnGivesUpTheSkill(t *testing.T) {
 	w.Advance(w.On(4, "00:00"))
 	if got := show(w, series).ProviderID; got != second.Provider {
 		t.Errorf("the series is with %s, want %s", got, second.Provider)
+	}
+}
+
+func TestAVisitThatMayHaveBeenDoneOutlastsItsSeriesAndABlock(t *testing.T) {
+	w := apptest.New(t)
+	worker, c, ctx := w.Worker("甲", 0), w.Customer(0), t.Context()
+	w.BuyPack(c, 1, 10, 40000)
+	series := w.Weekly(c, time.Monday, nine, 1).ID
+	visits := show(w, series).Visits
+	w.Advance(w.On(3, "18:00"))
+	w.Done(w.Roster.End(ctx, c.Actor, series))
+	w.Must(w.Roster.SetStance(ctx, w.Account(actor.Support, "客服"), c.Account, worker.Provider, review.Blocked))
+	w.Advance(w.On(3, "20:00"))
+	w.Expect(visits[0].Order.ID, order.Assigned)
+	w.Expect(visits[1].Order.ID, order.Closed)
+}
+
+func TestASkippedVisitIsRestoredBeyondTheCitysHorizon(t *testing.T) {
+	w := apptest.New(t)
+	w.Configure(func(s *catalog.Settings) { s.HorizonDays = 7 })
+	w.Worker("甲", 0)
+	c := w.Customer(0)
+	w.BuyPack(c, 1, 10, 40000)
+	series := w.Weekly(c, time.Monday, nine, 1).ID
+	w.Done(w.Roster.Skip(t.Context(), c.Actor, series, w.On(10, "09:00"), 0))
+	w.Done(w.Roster.Restore(t.Context(), c.Actor, series, w.On(10, "09:00")))
+	w.Advance(w.Clock.Now())
+	expectVisits(w, series, "03-08:甲 03-15:甲")
+}
+
+func TestASeriesThatStaffBeganLosesItsCreditWithItsCompany(t *testing.T) {
+	w := apptest.New(t)
+	w.Worker("甲", 0)
+	c, ctx := w.Customer(0), t.Context()
+	company := billing.Company{Name: "某公司", TaxNumber: "91350100M000100Y43", DaysToPay: 30}
+	w.Done(w.Billing.SaveCompany(ctx, actor.Platform, c.Account, company))
+	begun, err := w.Roster.Begin(ctx, w.Account(actor.Support, "客服"), roster.NewSeries{
+		Customer: c.Account, Service: w.Service, Address: c.Address, Quantity: 1, Terms: order.AfterService,
+		Pattern: roster.Pattern{Frequency: roster.Weekly, Weekdays: []time.Weekday{time.Monday}, Minute: nine},
+	})
+	w.Must(err)
+	company.DaysToPay = 0
+	w.Done(w.Billing.SaveCompany(ctx, actor.Platform, c.Account, company))
+	w.Advance(w.On(3, "09:30"))
+	if got := fmt.Sprint(w.Rows("SELECT terms FROM orders ORDER BY earliest_at")); got != "[[after_service] [after_service] [in_advance]]" {
+		t.Errorf("the visits of series %s are paid %s", begun.ID, got)
 	}
 }
 

@@ -149,7 +149,7 @@ func (s *Service) Restore(ctx context.Context, who actor.Actor, wanted id.Series
 	case err != nil, v.Status != VisitSkipped:
 	case series.Status == Ended:
 		err = ErrSeriesEnded
-	case planned > s.db.Now().Add(BookedAhead) || !series.wants(planned):
+	case planned > s.db.Now().Add(BookedAhead) || planned >= booking.NoticeFor(city, who, s.db.Now()).TooFar || !series.wants(planned):
 		err = s.db.Write(ctx, func(tx *db.Tx) error {
 			return cmp.Or(forget(tx), seriesTask.Schedule(ctx, tx, series.CityID, series.ID, tx.Now))
 		})

@@ -4,19 +4,19 @@ SELECT id, zone FROM cities;
 -- name: listOrders :many
 SELECT city_id, id, customer_id, lng, lat, earliest_at, latest_at, open_until_at, minutes, total_fen, discount_fen, payable_fen,
        terms, waived_fen, paid_fen, refund_owed_fen, refunded_fen, status, alarm, job_id, version,
-       crew_size, series_id, pack_id, drawn_fen, added_fen, service_id, source, voucher, source_fee_fen, accuracy
+       crew_size, series_id, pack_id, drawn_fen, added_fen, service_id, source, voucher, source_fee_fen, accuracy, follow_up
 FROM all_orders ORDER BY city_id, id;
 
 -- name: listJobs :many
 SELECT id, order_id, provider_id, status, via, start_at, end_at, pay_fen, bonus_fen, cap, speed_kmh, claimed_version, ended_version, ended_at,
-       regular, replanned_at
+       regular, replanned_at, extras_fen
 FROM all_jobs ORDER BY city_id, id;
 
 -- name: listProviders :many
 SELECT city_id, id, kind, version FROM providers ORDER BY city_id, id;
 
 -- name: listCrews :many
-SELECT c.job_id, c.provider_id, c.member_id, c.pay_fen, CAST(coalesce(m.provider_id, 0) AS BIGINT) AS employer
+SELECT c.job_id, c.provider_id, c.member_id, c.pay_fen, c.extras_fen, CAST(coalesce(m.provider_id, 0) AS BIGINT) AS employer
 FROM all_crews c LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id;
 
 -- name: listCalendar :many

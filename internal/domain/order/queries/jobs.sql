@@ -34,6 +34,10 @@ JOIN accounts a ON a.id = p.account_id
 LEFT JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
 WHERE c.city_id = $1 AND c.job_id = $2 ORDER BY c.assists, c.provider_id, c.member_id;
 
+-- name: listCrewNames :many
+SELECT c.job_id, m.name FROM all_crews c JOIN members m ON m.city_id = c.city_id AND m.id = c.member_id
+WHERE c.city_id = $1 AND c.job_id IN (SELECT CAST(value AS BIGINT) FROM json_each(CAST(sqlc.arg(ids) AS TEXT))) ORDER BY c.member_id;
+
 -- name: getProviderName :one
 SELECT a.name FROM providers p JOIN accounts a ON a.id = p.account_id WHERE p.city_id = $1 AND p.id = $2;
 

@@ -89,7 +89,7 @@ func (w writer) jobFor(p id.Provider, j job, change string) string {
 	return lines(
 		oneLine(w.when(j.State), j.ServiceName), w.fact("chat.mind", change),
 		w.fact("order.address", j.Area, contact.Detail), w.fact("order.contact", w.Person(contact.Name), contact.Phone), w.fact("field.notes", contact.Notes),
-		crew, w.amount("chat.pay", j.Standing(j.PayOf(p))), collect,
+		crew, w.amount("chat.pay", j.PayStandingOf(p)), collect,
 	)
 }
 
