@@ -1,8 +1,6 @@
 package customer
 
 import (
-	"strings"
-
 	"shangmen/internal/base/id"
 	"shangmen/internal/base/money"
 	"shangmen/internal/domain/order"
@@ -30,7 +28,7 @@ func askToCallOff(w orderview.Words, question string, o order.Order, owed order.
 	if owed.Claimed > 0 {
 		says = append(says, w.Text("customer.cancel.claimed", "amount", page.Yuan(owed.Claimed)))
 	}
-	return strings.Join(says, " ")
+	return w.Sentences(says...)
 }
 
 // CancelQuestion is asked before the order is cancelled.

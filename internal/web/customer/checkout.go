@@ -77,7 +77,7 @@ func (p pages) checkoutOf(r *page.Request, w orderview.Words, c booking.Checkout
 	view = &checkout{Order: c.ID, Owing: c.OwingFen(), Action: action, HasCodes: len(byCode.Codes) > 0}
 	if c.Status == order.Unpaid {
 		left := c.PayByAt.Sub(w.Now)
-		view.Left, view.Overdue = w.Length(clock.Minutes((left+time.Minute-1)/time.Minute)), left <= 0
+		view.Left, view.Overdue = w.TimeLeft(clock.Minutes((left+time.Minute-1)/time.Minute)), left <= 0
 	}
 	switch onBill, err := c.OnBill(r.Context(), p.DB.Reader()); {
 	case err != nil:

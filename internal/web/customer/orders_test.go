@@ -191,7 +191,7 @@ func TestAFeeIsShownThenOwedThenPaidAndTheOrderHidden(t *testing.T) {
 	lacks(t, w.Get(customer, "/orders"), path)
 
 	paid := w.Book(w.TheCustomer, w.At("07:30"), 2)
-	w.Get(customer, orderPath(paid)).Expect(t, http.StatusOK, "不收取消费。 将退款 ¥100。")
+	w.Get(customer, orderPath(paid)).Expect(t, http.StatusOK, "不收取消费。将退款 ¥100。")
 	w.Grab(w.TheWorker, paid)
-	w.Get(customer, orderPath(paid)).Expect(t, http.StatusOK, "需收取 ¥20 取消费。 将退款 ¥80。")
+	w.Get(customer, orderPath(paid)).Expect(t, http.StatusOK, "需收取 ¥20 取消费。将退款 ¥80。")
 }

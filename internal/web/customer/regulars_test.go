@@ -128,7 +128,7 @@ func TestALateSkipShowsItsFeeFirst(t *testing.T) {
 	series := w.Weekly(c, time.Friday, 12*60, 2)
 	first, skip := series.Visits[0].Order.ID, visitPath(series.ID, series.FirstAt)+"/skip"
 	w.Advance(w.At("11:00"))
-	submit(w, c, skip, fields("fee", "0.00")).Expect(t, http.StatusOK, "需收取 ¥20 取消费。 扣的那一次会退回次卡。", `name="fee" value="20.00"`)
+	submit(w, c, skip, fields("fee", "0.00")).Expect(t, http.StatusOK, "需收取 ¥20 取消费。扣的那一次会退回次卡。", `name="fee" value="20.00"`)
 	w.Expect(first, order.Assigned)
 	submit(w, c, skip, fields("fee", "20.00")).Expect(t, http.StatusOK, "已跳过这一次")
 	w.Expect(first, order.Closed)

@@ -1,8 +1,6 @@
 package orderview
 
 import (
-	"strings"
-
 	"shangmen/internal/base/money"
 	"shangmen/internal/infra/locale"
 	"shangmen/internal/web/page"
@@ -16,7 +14,7 @@ func (w Words) AskToStop(question locale.Key, visits []roster.Visit) string {
 	var paid money.Fen
 	drawn := 0
 	for _, v := range visits {
-		if v.Status != roster.VisitBooked || !booking.CustomerMayCancel(v.Order.Status) || booking.LateFee(v.Order, w.City.Settings, w.Now) > 0 {
+		if v.Status != roster.VisitBooked || !booking.MayDrop(v.Order, w.City.Settings, w.Now) {
 			continue
 		}
 		refund, fromPack := booking.ComesBack(v.Order.Order, 0)
@@ -31,5 +29,5 @@ func (w Words) AskToStop(question locale.Key, visits []roster.Visit) string {
 	if drawn > 0 {
 		says = append(says, w.Count("regulars.visits_at_most", drawn))
 	}
-	return strings.Join(says, " ")
+	return w.Sentences(says...)
 }

@@ -189,7 +189,7 @@ func (f *Form) Problem() string {
 		return ""
 	}
 	if f.refusedLabel != "" {
-		return f.language.Text("format.labelled", "label", f.refusedLabel, "text", f.language.Refusal(f.refusal))
+		return f.language.Labelled(f.refusedLabel, f.language.Refusal(f.refusal))
 	}
 	return f.language.Explain(f.refusal)
 }

@@ -70,6 +70,23 @@ func (w Wording) Span(from, until clock.Instant) string {
 	}
 }
 
+// Sentences joins some, with the space that Chinese does not use.
+func (w Wording) Sentences(each ...string) string {
+	if w.Language == locale.Chinese {
+		return strings.Join(each, "")
+	}
+	return strings.Join(each, " ")
+}
+
+// TimeLeft is Length, but counts whole days once the hours are too many to picture.
+func (w Wording) TimeLeft(length clock.Minutes) string {
+	const day = 24 * 60
+	if length < 2*day {
+		return w.Length(length)
+	}
+	return w.Count("format.days", int(length/day))
+}
+
 // Km writes a distance to the nearest hundred metres.
 func (w Wording) Km(distance geo.Km) string {
 	return w.Text("format.km", "km", strings.TrimSuffix(strconv.FormatFloat(float64(distance), 'f', 1, 64), ".0"))

@@ -35,10 +35,13 @@ func Day(r *page.Request) string {
 	return ""
 }
 
+// Typed reports whether the time was typed, and so is not one whose surcharge was shown.
+func Typed(f *page.Form) bool { return f.Text("time") != "" }
+
 // wall is the choice in the layout page.LocalTime. A time that was typed overrides a chip.
 func wall(f *page.Form) string {
-	if typed := f.Text("time"); typed != "" {
-		return f.Text("date") + "T" + typed
+	if Typed(f) {
+		return f.Text("date") + "T" + f.Text("time")
 	}
 	return f.Text("start")
 }

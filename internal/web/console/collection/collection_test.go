@@ -85,6 +85,8 @@ func TestFromNoWayToPayToAConfirmedPayment(t *testing.T) {
 
 	sold := w.Sell(w.Customer(0), w.At("12:00"), booking.Sale{Source: typed, Voucher: typed, Fee: 1})
 	w.Get(w.Dispatcher, "/console/orders/"+sold.String()+"/cancel").Expect(t, http.StatusOK, "全额退回，费用需另向客户收取")
+	w.Done(w.Booking.Refund(t.Context(), w.Account(actor.Support, "客服"), sold, booking.Part{Amount: 3000, Reason: "迟到"}, ""))
+	w.Get(w.Dispatcher, "/console/orders/"+sold.String()+"/cancel").Expect(t, http.StatusOK, "退回 ¥70，")
 	dbtest.Exec(t, w.DB, "UPDATE accounts SET phone = '13900000001' WHERE id = $1", w.TheCustomer.Account)
 	office.Visit("/console/orders/new?phone=13900000001")
 	for field, value := range map[string]string{"service_id": w.Service.String(), "quantity": "2", "date": "2027-03-05", "time": "14:00", "yuan": "88"} {

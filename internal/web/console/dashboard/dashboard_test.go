@@ -105,4 +105,11 @@ func TestTheOwnerReadsNarrowsAndRebuilds(t *testing.T) {
 	b.See("main", "已开始重算", "还有 3 天等待重算", "¥1,980.10")
 	b.Resize(browsertest.Phone)
 	b.Screenshot("dashboard-phone")
+
+	b.Follow("#language")
+	b.AsPrinted()
+	b.Screenshot("dashboard-printed")
+	if browsertest.Eval[bool](b, `[...document.querySelectorAll(".dashboard-table .table-frame")].some(e => e.scrollWidth > e.clientWidth)`) {
+		t.Error("on paper, a table loses its last columns")
+	}
 }

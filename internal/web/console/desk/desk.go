@@ -67,9 +67,9 @@ func (w words) Seconds(until clock.Instant) int { return w.Now.SecondsUntil(unti
 func (w words) Left(until clock.Instant) string {
 	minutes := clock.Minutes(until.Sub(w.Now) / time.Minute)
 	if until < w.Now {
-		return w.Text("desk.overdue", "length", w.Length(-minutes))
+		return w.Text("desk.overdue", "length", w.TimeLeft(-minutes))
 	}
-	return w.Text("desk.left", "length", w.Length(minutes))
+	return w.Text("desk.left", "length", w.TimeLeft(minutes))
 }
 
 // People says how many an order takes, or nothing if that is one.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"html/template"
-	"strings"
+	"strconv"
 
 	"shangmen/internal/base/actor"
 	"shangmen/internal/base/id"
@@ -69,16 +69,29 @@ type actionView struct {
 	// Key makes a form that is sent twice move money once.
 	Key    string
 	Fields template.HTML
+	// sale is the trade with the order's seller, if it has one.
+	sale payment.Trade
 }
 
 // Question is what the form asks before it is sent.
 func (v actionView) Question() string {
 	says := []string{v.Text(orderview.Key("office."+v.Name, "confirm"))}
-	if v.Name != "cancel" && v.Name != "nobody-home" {
-		return says[0]
+	switch v.Name {
+	case "cancel", "nobody-home":
+		says = append(says, v.whatComesBack()...)
+	case "follow-up":
+		line := v.Order.Lines[0]
+		says = append(says, v.Text("office.follow-up.usual_allowance", "price", page.Yuan(line.UnitPriceFen), "unit", v.Text(orderview.Key("unit", line.Unit)),
+			"percent", strconv.Itoa(booking.AllowancePercent(v.Order.Order, v.City.Settings))))
 	}
+	return v.Sentences(says...)
+}
+
+func (v actionView) whatComesBack() (says []string) {
 	refund, visit := booking.ComesBack(v.Order.Order, 0)
 	switch {
+	case v.sale.Refundable() > 0 && v.sale.Refundable() < v.sale.AmountFen:
+		says = append(says, v.Text("office.voucher_rest_goes_back", "source", v.Order.Source, "amount", page.Yuan(v.sale.Refundable())))
 	case refund > 0 && v.Order.Source != "":
 		says = append(says, v.Text("office.voucher_goes_back", "source", v.Order.Source))
 	case refund > 0:
@@ -87,7 +100,7 @@ func (v actionView) Question() string {
 	if visit {
 		says = append(says, v.Text("office.visit_less_fee"))
 	}
-	return strings.Join(says, " ")
+	return says
 }
 
 // MostKept bounds the fee for cancelling.
@@ -111,6 +124,9 @@ func (p pages) showAction(a action) page.Handler {
 			}
 			r.Form.Default("channel", string(payment.Cash))
 			view.Channels = page.Options(r.Language, "channel.", payment.Takings...)
+		}
+		if view.sale, err = booking.SoldFor(r.Context(), p.DB.Reader(), s.Order.Order); err != nil {
+			return err
 		}
 		if a.fields != nil {
 			if view.Fields, err = a.fields(p, r, s); err != nil {

@@ -2,9 +2,11 @@ package orders
 
 import (
 	"cmp"
+	"errors"
 	"html/template"
 	"slices"
 
+	"shangmen/internal/base/fault"
 	"shangmen/internal/base/id"
 	"shangmen/internal/domain/account"
 	"shangmen/internal/domain/catalog"
@@ -35,13 +37,20 @@ func (p pages) rescheduleFields(r *page.Request, s subject) (template.HTML, erro
 
 func (p pages) reschedule(r *page.Request, s subject) error {
 	move := booking.Move{Surcharge: catalog.MaxPrice, Reason: r.Form.Text("reason"), BeyondCapacity: staffform.BeyondCapacity(r.Form)}
-	if move.Start, move.Latest = staffform.Window(r.Form, s.Zone); r.Form.Text("surcharge_fen") != "" {
+	move.Start, move.Latest = staffform.Window(r.Form, s.Zone)
+	switch {
+	case r.Form.Text("surcharge_fen") != "":
 		move.Surcharge = r.Form.Yuan("surcharge_fen")
+	case slotview.Typed(r.Form):
+		move.Surcharge, move.Unpriced = 0, true
 	}
 	if err := r.Form.Err(); err != nil {
 		return err
 	}
 	_, err := p.Booking.Reschedule(r.Context(), r.Actor, s.Order.ID, move)
+	if refusal, refused := fault.From(err); refused && errors.Is(err, booking.ErrDearerTime) {
+		r.Form.Set("surcharge_fen", refusal.Params["yuan"])
+	}
 	return err
 }
 

@@ -70,7 +70,7 @@ func TestBookingByPhoneGoesBeyondCapacityOnlyOnPurpose(t *testing.T) {
 	sold, path := sellPack(w, w.Account(actor.Admin, "管理员"), w.Service), bookingPath(w)
 	request := form("service_id", w.Service.String(), "quantity", "2", "date", "2027-03-05", "time", "10:10", "notes", "家里有猫",
 		"provider_id", w.TheWorker.Provider.String(), "pack_id", sold.ID.String(), "yuan", "1", "price_reason", "熟客")
-	w.Post(w.Dispatcher, path, request).Expect(t, refused, "次卡：", "家里有猫")
+	w.Post(w.Dispatcher, path, request).Expect(t, refused, `id="help-pack_id" class="field-error"`, "家里有猫")
 	request.Del("yuan")
 	if got := orderAt(w, w.Post(w.Dispatcher, path, request).Location); got.EarliestAt != w.At("10:10") || got.WantedID != w.TheWorker.Provider || got.DrawnFen != 90*money.Yuan {
 		t.Errorf("booked %+v", got)
@@ -116,6 +116,19 @@ func TestStaffChargeOrWaiveTheSurchargeOfANewTime(t *testing.T) {
 			t.Errorf("%q leaves %s owing", c.typed, got)
 		}
 	}
+
+	// A time that is typed has shown no price.
+	o := w.Book(w.TheCustomer, w.At("15:00"), 1)
+	path := "/console/orders/" + o.String() + "/reschedule"
+	w.Post(w.Dispatcher, path, form("date", "2027-03-07", "time", "10:10")).Expect(t, done)
+	w.Post(w.Dispatcher, path, form("date", "2027-03-06", "time", "10:10")).Expect(t, http.StatusConflict, "¥20.00", `value="20.00"`, `value="10:10"`)
+	if s := w.Order(o); s.OwingFen() != 0 || s.EarliestAt != w.On(2, "10:10") {
+		t.Errorf("before its price was seen, the order became %+v", s)
+	}
+	w.Post(w.Dispatcher, path, form("date", "2027-03-06", "time", "10:10", "surcharge_fen", "20.00")).Expect(t, done)
+	if got := w.Order(o).OwingFen(); got != 20*money.Yuan {
+		t.Errorf("confirmed, it leaves %s owing", got)
+	}
 }
 
 func TestStaffAnswerForWhatHappensOnSite(t *testing.T) {
@@ -141,7 +154,7 @@ func TestStaffAnswerForWhatHappensOnSite(t *testing.T) {
 	}
 
 	redo := form("key", "a", "kind", "redo", "quantity", "3", "start", "2027-03-06T10:00", "reason", "阳台没做")
-	w.Post(w.Dispatcher, path+"/follow-up", redo).Expect(t, refused, "数量：", "阳台没做")
+	w.Post(w.Dispatcher, path+"/follow-up", redo).Expect(t, refused, "数量：", "阳台没做", "公司按每小时 ¥50 的 80% 付给")
 	redo.Set("quantity", "1")
 	for range 2 {
 		w.Post(w.Dispatcher, path+"/follow-up", redo).Expect(t, done)
@@ -178,7 +191,7 @@ func TestStaffChangeASeriesForItsCustomer(t *testing.T) {
 		return now
 	}
 	w.Done(w.Booking.Pay(t.Context(), w.TheCustomer.Actor, begun.Visits[0].Order.ID, payment.InSandbox))
-	w.Get(w.Dispatcher, path).Expect(t, http.StatusOK, "这一次？ 将退款 ¥100。", "除外。 最多退款 ¥100。", "不能恢复。 最多退款 ¥100。")
+	w.Get(w.Dispatcher, path).Expect(t, http.StatusOK, "这一次？将退款 ¥100。", "除外。最多退款 ¥100。", "不能恢复。最多退款 ¥100。")
 	visit := regexp.MustCompile(`(/visits/\d+)/skip`).FindStringSubmatch(w.Get(w.Dispatcher, path).Body)[1]
 	if skipped, restored := post(visit + "/skip").Visits[0], post(visit + "/restore").Visits[0]; skipped.Status != roster.VisitSkipped || restored.Status != roster.VisitBooked {
 		t.Errorf("the visit was %s, then %s", skipped.Status, restored.Status)

@@ -91,7 +91,7 @@ func (v visit) AskToSkip(fee money.Fen) string {
 	if fromPack {
 		says = append(says, w.Text("office.visit.back_to_pack"))
 	}
-	return strings.Join(says, " ")
+	return w.Sentences(says...)
 }
 
 func askedVisit(r *page.Request) (clock.Instant, error) {
