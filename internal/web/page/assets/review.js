@@ -4,7 +4,7 @@ const isTicked = (control) => control.matches("[type=radio], [type=checkbox]");
 const isAmount = (control) => control.matches("input[name=yuan], input[name$=_fen]");
 
 // A label's first words leave out such notes as "optional".
-const wordsOf = (label) => label.firstChild.textContent.trim() || label.querySelector("b, span").textContent;
+const wordsOf = (label) => label.firstChild.textContent.trim() || (label.querySelector("b") ?? label.querySelector("span")).textContent;
 
 // A free time's label leaves out its day.
 const timeOf = (control) => control.value.match(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)$/)?.slice(1).join(" ");
