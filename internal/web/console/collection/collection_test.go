@@ -97,10 +97,7 @@ func TestFromNoWayToPayToAConfirmedPayment(t *testing.T) {
 		office.Fill("#field-"+field, value)
 	}
 	office.Screenshot("collection-sale")
-	office.Click("#submit")
-	// A choice is repeated without the sentence that explains it.
-	office.Wait(`[...document.querySelectorAll("#confirm-answers dd")].some(dd => dd.innerText === document.querySelector(":has(> [value=sold_elsewhere]) b").innerText)`)
-	office.Follow("#confirm [value=yes]")
+	office.Confirm("#submit")
 	office.See("#source", "美团", "12345678", "¥7.04")
 	office.Screenshot("collection-sold-order")
 	office.Visit("/console/collection/sellers")

@@ -108,6 +108,8 @@ func TestTheOwnerReadsNarrowsAndRebuilds(t *testing.T) {
 
 	b.Follow("#language")
 	b.AsPrinted()
+	// A real year's sums are wider than these.
+	browsertest.Eval[bool](b, `[...document.querySelectorAll(".dashboard-table td")].filter(e => e.innerText[0] === "¥").every(e => e.innerText = "¥12,345,678.90")`)
 	b.Screenshot("dashboard-printed")
 	if browsertest.Eval[bool](b, `[...document.querySelectorAll(".dashboard-table .table-frame")].some(e => e.scrollWidth > e.clientWidth)`) {
 		t.Error("on paper, a table loses its last columns")

@@ -62,7 +62,11 @@ func TestStaffRescheduleAnOrderAndCorrectItsAddress(t *testing.T) {
 	b.Follow("#readdress")
 	b.Click(`[name="address_id"][value="` + w.TheCustomer.Address.String() + `"]`)
 	b.Wait(`!document.getElementById("field-detail").checkVisibility()`)
-	b.Confirm("#submit")
+	b.Click("#submit")
+	if repeated := b.Text("#confirm-answers dd"); repeated != b.Text(".choice:has(:checked) b") {
+		t.Errorf("the choice is repeated as %q", repeated)
+	}
+	b.Follow("#confirm [value=yes]")
 	b.See("#order", apptest.Door)
 
 	for range 2 { // one for each provider
