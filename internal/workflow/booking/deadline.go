@@ -10,7 +10,6 @@ import (
 	"shangmen/internal/domain/notify"
 	"shangmen/internal/domain/order"
 	"shangmen/internal/infra/install"
-	"shangmen/internal/infra/locale"
 	"shangmen/internal/workflow/dispatch"
 )
 
@@ -50,7 +49,7 @@ func (s *step) giveUp(ctx context.Context) error {
 	switch {
 	case err != nil:
 	case s.Deadline() < restored && restored <= s.tx.Now:
-		s.State, err = dispatch.AskTheDesk(ctx, s.tx, s.city, s.State, locale.Chinese.Text("desk.after_restore"))
+		s.State, err = dispatch.HoldAfterRestore(ctx, s.tx, s.city, s.State)
 	default:
 		err = s.callOff(ctx, order.NobodyFound, notify.NobodyFound, "", 0)
 	}

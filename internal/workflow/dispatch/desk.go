@@ -16,7 +16,6 @@ import (
 	"shangmen/internal/domain/order"
 	"shangmen/internal/domain/provider"
 	"shangmen/internal/engine/fit"
-	"shangmen/internal/infra/db"
 	"shangmen/internal/infra/journal"
 )
 
@@ -230,46 +229,6 @@ func (t *turn) takeFrom(ctx context.Context, m Move) error {
 	staying := slices.DeleteFunc(m.claim().people(), func(p id.Provider) bool { return !slices.Contains(had.Providers(), p) })
 	t.wait.Asked.Declined = slices.DeleteFunc(t.wait.Asked.Declined, func(p id.Provider) bool { return slices.Contains(staying, p) })
 	return t.tellOfLoss(ctx, had, notify.TakenBack, staying)
-}
-
-func (t *turn) hold(ctx context.Context, m Move) error {
-	if err := t.Allow(order.HoldOpen); err != nil {
-		return err
-	}
-	from, until := max(t.Deadline(), t.tx.Now), t.LatestAt.Add(longestHold)
-	if t.OpenUntilAt > until { // AskTheDesk has held it
-		until = t.tx.Now.Add(longestHold)
-	}
-	if m.Until <= from || m.Until > until {
-		return ErrBadHold.On("until").With("from", from.In(t.city.Zone).Format(clock.Layout)).With("until", until.In(t.city.Zone).Format(clock.Layout))
-	}
-	return t.keepOpen(ctx, m.Until, m.Reason)
-}
-
-// AskTheDesk gives staff a day to decide on a locked order that is overdue.
-func AskTheDesk(ctx context.Context, tx *db.Tx, city catalog.City, s order.State, reason string) (order.State, error) {
-	t, err := Diary{city: city}.turnOn(ctx, tx, actor.Platform, s)
-	if err == nil {
-		err = t.keepOpen(ctx, tx.Now.Add(longestHold), reason)
-	}
-	return t.State, err
-}
-
-func (t *turn) keepOpen(ctx context.Context, until clock.Instant, reason string) (err error) {
-	t.OpenUntilAt = until
-	if t.State, err = order.Apply(ctx, t.tx, t.State, order.Change{Action: order.HoldOpen, Who: t.who, Note: reason}); err != nil {
-		return err
-	}
-	// The start that an open offer names is the very thing in question.
-	if _, err := t.endOffer(ctx, Withdrawn, ""); err != nil {
-		return err
-	}
-	t.park(HeldOpen)
-	t.resetUrgency()
-	if err := t.step(ctx, Held, reason, StepDetail{Until: until}); err != nil {
-		return err
-	}
-	return t.save(ctx)
 }
 
 func (t *turn) releaseByHand(ctx context.Context, m Move) error {

@@ -125,6 +125,8 @@ func (t telling) step(s dispatch.Step) Entry {
 		return Entry{Turn: ToDesk, Text: byHand("trail.taken_back", "name", t.provider(d.From))}
 	case s.Kind == dispatch.Pulled:
 		return Entry{Turn: ToDesk, Text: byHand("trail.pulled")}
+	case s.Kind == dispatch.Held && s.AccountID == 0 && s.Note == "":
+		return Entry{Turn: ToDesk, Text: t.Text("trail.held_after_restore", "until", t.Moment(d.Until))}
 	case s.Kind == dispatch.Held:
 		return Entry{Turn: ToDesk, Text: byHand("trail.held", "until", t.Moment(d.Until))}
 	case s.Kind == dispatch.Released && d.Desk == dispatch.ByRule:

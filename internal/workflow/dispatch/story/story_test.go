@@ -30,6 +30,7 @@ func TestTheStorySaysWhyAProviderWonOrLostAJob(t *testing.T) {
 		"Ann, who has time off":                  lost(order.OnLeave, ""),
 		"Ann, whose account was frozen":          lost(order.Frozen, ""),
 		"the customer asked for someone else":    lost(order.Blocked, ""),
+		"restored from a backup":                 {Steps: []dispatch.Step{{Kind: dispatch.Held}}},
 		"not free at the new time":               lost(order.Moved, ""),
 	} {
 		e.Names = map[id.Provider]string{1: "Ann", 2: "Bo"}
