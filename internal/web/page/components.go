@@ -57,7 +57,11 @@ type Step struct {
 }
 
 // Paging is the data of "paging": links through a list that pages by cursor.
-type Paging struct{ First, Next string }
+type Paging struct {
+	First, Next string
+	// NextLabel, if set, replaces "Next page".
+	NextLabel string
+}
 
 // Cursor is the position in a list that the address asks for.
 func (r *Request) Cursor() string { return r.Query("after") }

@@ -52,6 +52,7 @@ func (p pages) showBills(r *page.Request) (err error) {
 		return err
 	}
 	view.Paging = r.Paging(dayText(until.Add(-daysPerPage * day)))
+	view.Paging.NextLabel = r.Language.Text("office.earlier_bills")
 	for _, name := range p.Payments.Channels().Names() {
 		if name != payment.SandboxName {
 			view.Channels = append(view.Channels, page.Option{Value: string(name), Label: view.Channel(name)})
