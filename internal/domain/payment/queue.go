@@ -81,7 +81,8 @@ func (s *Service) ConfirmByHand(ctx context.Context, who actor.Actor, wanted id.
 		return err
 	}
 	return s.onOwed(ctx, who, wanted, refundedByHand, string(by)+": "+note, func(tx *db.Tx, books Books, r Refund, trade Trade) error {
-		if _, absent := s.channels.Get(trade.Channel); !r.MayGoByHand() || (absent == nil && !r.Problem.WaitsForPerson()) {
+		_, absent := s.channels.Get(trade.Channel)
+		if stillLost := r.LostChannel() && absent != nil; !r.Problem.WaitsForPerson() && !stillLost {
 			return ErrRefundAtChannel
 		}
 		if err := fault.CheckChoice("channel", by, trade.WaysBack()...); err != nil {

@@ -49,9 +49,9 @@ var Problems = []Problem{ByHand, Rejected, Deferred, Abnormal, Slow}
 // WaitsForPerson reports whether no channel has the refund, or will be given it.
 func (p Problem) WaitsForPerson() bool { return p == ByHand || p == Rejected }
 
-// MayGoByHand also holds for one that has never been accepted, and whose channel is no longer set up.
-func (r Refund) MayGoByHand() bool {
-	return r.Problem.WaitsForPerson() || r.Problem != NoProblem && r.Status == RefundPending && r.Code == string(ErrUnknownChannel.Code)
+// LostChannel reports whether it is stuck, never accepted, because its channel was not set up when it was last tried.
+func (r Refund) LostChannel() bool {
+	return r.Problem != NoProblem && !r.Problem.WaitsForPerson() && r.Status == RefundPending && r.Code == string(ErrUnknownChannel.Code)
 }
 
 // Number is the refund's present name at its channel.
