@@ -84,11 +84,7 @@ func (d diaryRun) noteHindrance(o *RowOutcome, h dispatch.Hindrance) {
 
 // explain adds a sentence to a row's Detail.
 func (r *run) explain(o *RowOutcome, message locale.Key, pairs ...string) {
-	sentence := r.language.Text(message, pairs...)
-	if o.Detail != "" {
-		sentence = r.language.Text("trail.then", "first", o.Detail, "next", sentence)
-	}
-	o.Detail = sentence
+	o.Detail = r.language.Sentences(o.Detail, r.language.Text(message, pairs...))
 }
 
 // noteDifference says that a field of the row is not what its record has, which stands.

@@ -134,6 +134,18 @@ func (l Language) Explain(refusal *fault.Error) string {
 	return l.Labelled(l.Field(refusal.Field), l.Refusal(refusal))
 }
 
+// Sentences runs together those that are not empty, with a space only in a language that has them.
+func (l Language) Sentences(each ...string) (text string) {
+	for _, next := range each {
+		if text == "" || next == "" {
+			text += next
+		} else {
+			text = l.Text("format.sentences", "first", text, "next", next)
+		}
+	}
+	return text
+}
+
 // Labelled puts a label before a sentence, unless the sentence begins with it.
 func (l Language) Labelled(label, sentence string) string {
 	if strings.HasPrefix(sentence, label) {

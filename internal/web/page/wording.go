@@ -70,14 +70,6 @@ func (w Wording) Span(from, until clock.Instant) string {
 	}
 }
 
-// Sentences joins some, with the space that Chinese does not use.
-func (w Wording) Sentences(each ...string) string {
-	if w.Language == locale.Chinese {
-		return strings.Join(each, "")
-	}
-	return strings.Join(each, " ")
-}
-
 // TimeLeft is Length, but counts whole days once the hours are too many to picture.
 func (w Wording) TimeLeft(length clock.Minutes) string {
 	const day = 24 * 60

@@ -20,7 +20,7 @@ func (t telling) reasoning(trail dispatch.Trail) (sentences []string) {
 	for i, search := range trail.Searches {
 		sentence := t.search(search)
 		if i > 0 {
-			sentence = t.then(t.Text("trail.widened"), sentence)
+			sentence = t.Sentences(t.Text("trail.widened"), sentence)
 		}
 		sentences = append(sentences, sentence)
 	}
@@ -39,7 +39,7 @@ func (t telling) reasoning(trail dispatch.Trail) (sentences []string) {
 		sentences = append(sentences, t.Text(message, "name", t.provider(r.Provider), "reason", t.Text(key("filter", r.Reason))))
 	}
 	if trail.Strategy != "" && len(trail.Shortlist) > 0 {
-		sentences = append(sentences, t.then(t.ranking(trail), t.Text("trail.weights", "version", strconv.FormatInt(trail.WeightsVersion, 10))))
+		sentences = append(sentences, t.Sentences(t.ranking(trail), t.Text("trail.weights", "version", strconv.FormatInt(trail.WeightsVersion, 10))))
 	}
 	for i, c := range trail.Shortlist {
 		sentence := t.candidate(c)
@@ -56,9 +56,9 @@ func (t telling) ranking(trail dispatch.Trail) string {
 	case trail.Strategy != rank.Optimal:
 		return t.Text(key("strategy", trail.Strategy))
 	case trail.Planned == 0:
-		return t.then(t.Text("trail.unplanned"), t.Text(key("strategy", rank.ByScore)))
+		return t.Sentences(t.Text("trail.unplanned"), t.Text(key("strategy", rank.ByScore)))
 	case len(trail.Shortlist) > 1 && trail.Shortlist[1].Score.Total() > trail.Shortlist[0].Score.Total():
-		return t.then(t.Count("trail.planned", trail.Planned), t.Text("trail.outweighed", "name", t.provider(trail.Shortlist[1].Provider)))
+		return t.Sentences(t.Count("trail.planned", trail.Planned), t.Text("trail.outweighed", "name", t.provider(trail.Shortlist[1].Provider)))
 	default:
 		return t.Count("trail.planned", trail.Planned)
 	}
@@ -82,7 +82,7 @@ func (t telling) search(s dispatch.Search) string {
 	case fitting == 0:
 		found = t.Count("decision.search_none_fit", s.Considered, "radius", radius)
 	}
-	return t.then(found, t.Text("trail.dropped", "filters", t.list(dropped)))
+	return t.Sentences(found, t.Text("trail.dropped", "filters", t.list(dropped)))
 }
 
 func (t telling) candidate(c dispatch.Candidate) string {
@@ -97,7 +97,7 @@ func (t telling) candidate(c dispatch.Candidate) string {
 	if c.LastJobAt != 0 {
 		lastJob = t.Text("trail.last_job", "time", t.Moment(c.LastJobAt))
 	}
-	return t.then(t.Count("trail.candidate", c.JobsThatDay,
+	return t.Sentences(t.Count("trail.candidate", c.JobsThatDay,
 		"name", t.provider(c.Provider), "score", Points(c.Score.Total()), "parts", t.Parts(c.Score),
 		"trip", t.Text(trip, "km", t.km(c.Trip)), "rating", strconv.FormatFloat(c.Rating, 'f', 2, 64),
 	), lastJob, planned)

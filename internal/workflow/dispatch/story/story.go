@@ -79,24 +79,24 @@ func (t telling) decision(d dispatch.Decision) Entry {
 	case d.Outcome == dispatch.Offered:
 		text := t.Text(key("trail.offered", d.Via), "staff", t.staff(d.AccountID), "name", name, "start", t.Moment(offer.StartAt),
 			"pay", yuan(offer.PayFen), "seconds", strconv.Itoa(int(offer.ExpiresAt.Sub(offer.OfferedAt)/time.Second)))
-		return Entry{Turn: Asked, Text: t.then(text, t.preferred(d), t.overridden(d.Trail), t.because(d.Note)), Reasoning: t.reasoning(d.Trail)}
+		return Entry{Turn: Asked, Text: t.Sentences(text, t.preferred(d), t.overridden(d.Trail), t.because(d.Note)), Reasoning: t.reasoning(d.Trail)}
 	case offer.ID != 0: // the reasoning was told with the offer
 		return Entry{Turn: Settled, Text: t.Text("trail.accepted", "name", name, "start", t.Moment(offer.StartAt))}
 	case d.Trail.StandIn != 0: // neither the engine nor a dispatcher chose the rest
-		return Entry{Turn: Settled, Text: t.then(t.Text("trail.stand_in", "name", t.provider(d.Trail.StandIn)), t.crew(d))}
+		return Entry{Turn: Settled, Text: t.Sentences(t.Text("trail.stand_in", "name", t.provider(d.Trail.StandIn)), t.crew(d))}
 	case d.Via == order.ViaGrab: // nobody was compared
 		return Entry{Turn: Settled, Text: t.Text("decision.won.grab", "name", name)}
 	case d.Via == order.ViaAuto && d.AccountID != 0:
 		return Entry{Turn: Settled, Text: t.Text("trail.assigned.plan", "staff", t.staff(d.AccountID), "name", name), Reasoning: t.reasoning(d.Trail)}
 	default:
 		text := t.Text(key("trail.assigned", d.Via), "staff", t.staff(d.AccountID), "name", name)
-		return Entry{Turn: Settled, Text: t.then(text, t.crew(d), t.preferred(d), t.overridden(d.Trail), t.because(d.Note)), Reasoning: t.reasoning(d.Trail)}
+		return Entry{Turn: Settled, Text: t.Sentences(text, t.crew(d), t.preferred(d), t.overridden(d.Trail), t.because(d.Note)), Reasoning: t.reasoning(d.Trail)}
 	}
 }
 
 func (t telling) step(s dispatch.Step) Entry {
 	byHand := func(message locale.Key, pairs ...string) string {
-		return t.then(t.Text(message, append(pairs, "staff", t.staff(s.AccountID))...), t.because(s.Note))
+		return t.Sentences(t.Text(message, append(pairs, "staff", t.staff(s.AccountID))...), t.because(s.Note))
 	}
 	switch d := s.Detail; {
 	case s.Kind == dispatch.Routed:
@@ -120,7 +120,7 @@ func (t telling) step(s dispatch.Step) Entry {
 	case s.Kind == dispatch.WentToDesk:
 		return Entry{Turn: ToDesk, Text: t.Text(key("trail.desk", d.Desk))}
 	case s.Kind == dispatch.Pulled && d.Cause != "":
-		return Entry{Turn: Setback, Text: t.then(t.Text(key("trail.lost", d.Cause), "name", t.provider(d.From)), t.excuse(s))}
+		return Entry{Turn: Setback, Text: t.Sentences(t.Text(key("trail.lost", d.Cause), "name", t.provider(d.From)), t.excuse(s))}
 	case s.Kind == dispatch.Pulled && d.From != 0:
 		return Entry{Turn: ToDesk, Text: byHand("trail.taken_back", "name", t.provider(d.From))}
 	case s.Kind == dispatch.Pulled:
@@ -152,7 +152,7 @@ func (t telling) route(s dispatch.Step) string {
 	if route.Mode != catalog.Manual && route.PoolAt <= s.HappenedAt {
 		mode += "_now"
 	}
-	return t.then(rule, review, t.Text(mode, "from", t.Moment(route.PoolAt)), handover)
+	return t.Sentences(rule, review, t.Text(mode, "from", t.Moment(route.PoolAt)), handover)
 }
 
 func (t telling) answer(o dispatch.Offer) Entry {
@@ -223,16 +223,6 @@ func (t telling) provider(p id.Provider) string {
 
 func (t telling) staff(a id.Account) string {
 	return cmp.Or(t.Staff[a], t.Text("trail.a_dispatcher"))
-}
-
-// then runs sentences together, with a space only in a language that has them.
-func (t Teller) then(first string, rest ...string) string {
-	for _, next := range rest {
-		if next != "" {
-			first = t.Text("trail.then", "first", first, "next", next)
-		}
-	}
-	return first
 }
 
 func key[Value ~string](kind string, value Value) locale.Key {
